@@ -1,0 +1,1 @@
+"""The box: camera, store, reports, button, worker, settings and self-check."""

@@ -1,0 +1,82 @@
+"""Reading a kind's folder. It holds data only: nothing in it is ever run."""
+
+import hashlib
+import tomllib
+from pathlib import Path
+from typing import Any, get_args
+
+from ..pipeline.errors import TallyError
+from ..pipeline.kind import Form, Kind, Recipe, Trade
+
+BUILT_IN_KINDS = ("logs", "apples", "potatoes", "fish", "plates", "any")
+MODELS_DIR = Path(__file__).parent
+SHARED_NET = MODELS_DIR / "net.tflite"
+
+
+def load_kind(name_or_folder: str | Path) -> Kind:
+    """A built-in kind by its name, or a trained or saved one by its folder."""
+    name = name_or_folder.strip().lower() if isinstance(name_or_folder, str) else None
+    folder = MODELS_DIR / name if name in BUILT_IN_KINDS else Path(name_or_folder)
+    settings_file = folder / "kind.toml"
+    if not settings_file.is_file():
+        known = ", ".join(BUILT_IN_KINDS)
+        raise TallyError(
+            "no_such_kind", f"There is no kind {name_or_folder}. Use {known}, or a folder with a kind.toml."
+        )
+    try:
+        return _kind(folder, _folded(tomllib.loads(settings_file.read_text(encoding="utf-8-sig"))))
+    except KeyError as error:
+        raise TallyError("bad_kind", f"{settings_file} lacks the setting {error}.") from error
+    except (OSError, TypeError, ValueError) as error:
+        raise TallyError("bad_kind", f"{settings_file} cannot be used: {error}.") from error
+
+
+def _folded(table: dict[str, Any]) -> dict[str, Any]:
+    return {key.lower(): _folded(value) if isinstance(value, dict) else value for key, value in table.items()}
+
+
+def _word(value: object) -> str:
+    return str(value).strip().lower()
+
+
+def _choice(settings: dict[str, Any], key: str, allowed: tuple[str, ...]) -> Any:
+    if (word := _word(settings[key])) not in allowed:
+        raise ValueError(f"{key} is {settings[key]!r}, and must be one of {', '.join(allowed)}")
+    return word
+
+
+def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
+    def present(name: str) -> Path | None:
+        return folder / name if (folder / name).is_file() else None
+
+    if unknown := settings.keys() - {"name", "noun", "plural", "form", "trade", "head", "min_score", "auto", "classic"}:
+        raise ValueError(f"there is no setting {', '.join(sorted(unknown))}")
+    min_score = float(str(settings.get("min_score", Kind.min_score)).replace(",", "."))
+    if not 0 < min_score < 1:
+        raise ValueError(f"min_score is {min_score}, and must lie between 0 and 1")
+    recipes = {
+        method: Recipe(**{step: _word(stage) for step, stage in dict(settings[method]).items()})
+        for method in ("auto", "classic")
+        if method == "auto" or method in settings
+    }
+    net = present("net.tflite") or SHARED_NET
+    cascade, silhouettes, likeness = map(present, ("cascade.xml", "silhouettes.json", "likeness.json"))
+    digest = hashlib.sha256()
+    for file in (folder / "kind.toml", net, cascade, silhouettes, likeness):
+        if file and file.is_file():
+            digest.update(file.read_bytes())
+    return Kind(
+        name=str(settings["name"]).strip(),
+        noun=str(settings["noun"]).strip(),
+        plural=str(settings["plural"]).strip(),
+        form=_choice(settings, "form", get_args(Form)),
+        trade=_choice(settings, "trade", get_args(Trade)),
+        recipes=recipes,
+        version=digest.hexdigest()[:12],
+        net=net,
+        head=_word(settings.get("head", Kind.head)),
+        min_score=min_score,
+        cascade=cascade,
+        silhouettes=silhouettes,
+        likeness=likeness,
+    )

@@ -1,0 +1,1 @@
+"""Making the models. Nothing here is needed to measure."""

@@ -1,0 +1,1 @@
+"""From a photo to outlines: the stages, and the route that runs them."""

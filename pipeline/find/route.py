@@ -1,0 +1,67 @@
+"""The one function that runs the stages. A method is a recipe for it."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from importlib import import_module
+from pathlib import Path
+
+from ..errors import TallyError
+from ..kind import Kind, Recipe
+from ..objects import Finding
+from ..options import FindOptions
+from ..photo import Photo
+from .scene import Scene, Stage
+
+# Step, then stage, then the module and function. They load on use, so that `classic` never loads LiteRT.
+STAGES = {
+    "detect": {"haar": "haar.detect", "net": "net_detector.detect", "edges": "edge_detector.detect"},
+    "verify": {"colour": "verify.by_colour_and_overlap", "likeness": "likeness.keep_alike"},
+    "segment": {"graphcut": "segment.by_graph_cut", "bp": "segment.by_belief_propagation"},
+    "separate": {"gmcg": "gmcg.separate"},
+    "refine": {"band": "band_cut.refine", "sbgc": "sbgc.refine"},
+    "select": {"group": "group.mark_strays"},
+}
+
+
+def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = None) -> Finding:
+    """Outline every object of this kind in the photo."""
+    options = options or FindOptions()
+    recipe = _recipe(kind, options)
+    seconds: dict[str, float] = {}
+    with _timed(seconds, "total"):
+        with _timed(seconds, "read"):
+            photo = source if isinstance(source, Photo) else Photo.read(source)
+        scene = Scene(photo, kind, options)
+        for step, name in asdict(recipe).items():
+            if name != "none":
+                with _timed(seconds, step):
+                    scene = _stage(step, name)(scene)
+    info = replace(photo.info, focal_px=options.focal_px or photo.info.focal_px)
+    return Finding(info, kind.name, options.method, scene.objects, (), scene.warnings, kind.version, seconds)
+
+
+def _recipe(kind: Kind, options: FindOptions) -> Recipe:
+    if options.method not in kind.recipes:
+        known = " or ".join(kind.recipes)
+        raise TallyError("no_such_method", f"The kind {kind.name} has no method {options.method}. Use {known}.")
+    recipe = kind.recipes[options.method]
+    if options.segmenter:
+        recipe = replace(recipe, segment=options.segmenter, separate="gmcg")
+    return replace(recipe, detect=options.detector or recipe.detect, refine=options.refine or recipe.refine)
+
+
+def _stage(step: str, name: str) -> Stage:
+    if name not in STAGES[step]:
+        raise TallyError("no_such_stage", f"The step {step} has no stage {name}. Use {' or '.join(STAGES[step])}.")
+    module, function = STAGES[step][name].split(".")
+    stage: Stage = getattr(import_module(f".{module}", __package__), function)
+    return stage
+
+
+@contextmanager
+def _timed(seconds: dict[str, float], name: str) -> Iterator[None]:
+    started = time.perf_counter()
+    yield
+    seconds[name] = round(time.perf_counter() - started, 4)

@@ -1,0 +1,37 @@
+"""What every stage takes and returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image
+
+from ..geometry import Floats
+from ..kind import Kind
+from ..objects import Found, Notice
+from ..options import FindOptions
+from ..photo import Photo, Pixels, View
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    photo: Photo
+    kind: Kind
+    options: FindOptions
+    objects: tuple[Found, ...] = ()
+    set_aside: tuple[Found, ...] = ()
+    """Detections that a stage doubted, and that a later one may bring back."""
+    colours: Floats | None = None
+    """KD-NN-G's colour model: the two probabilities of each cell of RGB."""
+    foreground: View | None = None
+    """The binary segmentation."""
+    warnings: tuple[Notice, ...] = ()
+
+    def show(self, name: str, draw: Callable[[], Pixels]) -> None:
+        """Write an RGB or grey picture of a step. It is only drawn if the user asked for these pictures."""
+        if folder := self.options.stages_dir:
+            folder.mkdir(parents=True, exist_ok=True)
+            Image.fromarray(draw()).save(folder / f"{Path(self.photo.info.name).stem}-{name}.jpg", quality=90)
+
+
+Stage = Callable[[Scene], Scene]
