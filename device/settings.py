@@ -1,0 +1,123 @@
+"""The data folder, and the box's settings, which are lines of `name = value` in its settings.ini."""
+
+import configparser
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..pipeline.errors import TallyError
+from . import durable
+
+FILE_NAME = "settings.ini"
+MAX_FILE_BYTES = 100_000
+CAMERAS = ("auto", "pi", "usb", "none")
+ROTATIONS = (0, 90, 180, 270)
+HEADER_PINS = range(2, 28)
+OFF = ("", "none", "off", "no")
+
+
+def data_dir(chosen: Path | None = None) -> Path:
+    """The folder of tallies and settings, made if need be: the chosen one, $TALLYCAM_DATA, or the user's own."""
+    users_own = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "tallycam"
+    folder = Path(chosen or os.environ.get("TALLYCAM_DATA") or users_own).expanduser().absolute()
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise TallyError("bad_data_folder", f"The data folder {folder} cannot be made: {error.strerror}.") from error
+    return folder
+
+
+@dataclass(frozen=True)
+class Settings:
+    camera: str = "auto"
+    rotation: int = 0
+    """Degrees clockwise that turn the camera's picture upright."""
+    button_pin: int | None = 17
+    led_pin: int | None = 27
+    gpsd_port: int | None = None
+    """Where gpsd listens on this computer, if there is a GPS receiver."""
+
+    @classmethod
+    def load(cls, folder: Path) -> "Settings":
+        path = folder / FILE_NAME
+        try:
+            return cls().changed(_read_lines(path))
+        except FileNotFoundError:
+            return cls()
+        except (TallyError, OSError, UnicodeError, configparser.Error) as error:
+            raise TallyError("bad_settings", f"{path} cannot be used. {' '.join(str(error).split())}") from error
+
+    def save(self, folder: Path) -> None:
+        lines = [f"{name} = {'none' if value is None else value}\n" for name, value in asdict(self).items()]
+        durable.write(folder / FILE_NAME, "".join(lines).encode())
+
+    def changed(self, typed: Mapping[str, str]) -> "Settings":
+        """These settings, with some replaced by what a person typed."""
+        changes = {}
+        for typed_name, text in typed.items():
+            name = re.sub(r"[\s-]+", "_", typed_name.strip().lower())
+            if name not in READERS:
+                raise TallyError("bad_setting", f"There is no setting {typed_name}. Use {', '.join(READERS)}.")
+            changes[name] = READERS[name](text.strip().strip("\"'“”").strip())
+        settings = replace(self, **changes)
+        if settings.button_pin is not None and settings.button_pin == settings.led_pin:
+            raise TallyError("bad_setting", f"The button and the LED cannot share GPIO {settings.led_pin}.")
+        return settings
+
+
+def _read_lines(path: Path) -> dict[str, str]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise TallyError("too_large", "It is over 100 kB, and should hold a few lines.")
+    parser = configparser.ConfigParser(delimiters="=:", inline_comment_prefixes=("#", ";"), interpolation=None)
+    lines = path.read_text(encoding="utf-8-sig").splitlines()
+    # The file needs no heading, and an indented line does not continue the one above.
+    parser.read_file(["[tallycam settings]", *map(str.strip, lines)], FILE_NAME)
+    return {name: text for section in parser.values() for name, text in section.items()}
+
+
+def _camera(text: str) -> str:
+    word, _, detail = (part.strip() for part in text.partition(":"))
+    word = "none" if word.lower() in OFF[1:] else word.lower()
+    if word == "folder" and detail.isprintable() and detail:
+        return f"folder:{Path(detail).expanduser().absolute()}"
+    if word in ("pi", "usb") and re.fullmatch(r"[0-9]{1,2}", detail):
+        return f"{word}:{int(detail)}"
+    if word in CAMERAS and not detail:
+        return word
+    raise TallyError("bad_setting", f"There is no camera {text!r}. Use auto, pi, usb, folder:DIR or none.")
+
+
+def _rotation(text: str) -> int:
+    match = re.fullmatch(r"([-+]?[0-9]{1,3})(?:[.,]0+)?\s*(?:°|deg|degrees)?", text.lower().replace("−", "-"))
+    if not match or int(match[1]) % 360 not in ROTATIONS:
+        raise TallyError("bad_setting", f"The rotation is {text!r}, and must be 0, 90, 180 or 270.")
+    return int(match[1]) % 360
+
+
+def _pin(text: str) -> int | None:
+    if text.lower() in OFF:
+        return None
+    match = re.fullmatch(r"(?:gpio|bcm)?\s*([0-9]{1,2})", text.lower())
+    if not match or int(match[1]) not in HEADER_PINS:
+        raise TallyError("bad_setting", f"There is no pin {text!r}. Give a GPIO number from 2 to 27, or none.")
+    return int(match[1])
+
+
+def _port(text: str) -> int | None:
+    if text.lower() in OFF:
+        return None
+    if not re.fullmatch(r"[0-9]{1,5}", text) or not 0 < int(text) < 65536:
+        raise TallyError("bad_setting", f"There is no port {text!r}. Give gpsd's port, which is usually 2947, or none.")
+    return int(text)
+
+
+READERS: dict[str, Callable[[str], Any]] = {
+    "camera": _camera,
+    "rotation": _rotation,
+    "button_pin": _pin,
+    "led_pin": _pin,
+    "gpsd_port": _port,
+}
