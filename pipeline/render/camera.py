@@ -1,0 +1,79 @@
+"""A pinhole camera. The world is in millimetres: x right, y down, and z away through the objects' plane, z = 0."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry import Floats, Point, Points
+from ..photo_header import FULL_FRAME_DIAGONAL_MM
+
+
+@dataclass(frozen=True)
+class Camera:
+    size: tuple[int, int]
+    target_mm: Point
+    """The point of the plane at the photo's centre."""
+    distance_mm: float
+    slant_deg: Point = (0.0, 0.0)
+    """How far it is turned to the right, and down."""
+    focal_mm: int = 26
+    """The 35 mm equivalent."""
+    roll_deg: float = 0.0
+
+    @property
+    def focal_px(self) -> float:
+        return self.focal_mm * math.hypot(*self.size) / FULL_FRAME_DIAGONAL_MM
+
+    @cached_property
+    def axes(self) -> Floats:
+        """Its right, down and forward, as rows."""
+        yaw, pitch, roll = np.radians([*self.slant_deg, self.roll_deg])
+        forward = np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
+        right = np.array([math.cos(yaw), 0, -math.sin(yaw)])
+        rolled = np.array([[math.cos(roll), math.sin(roll), 0], [-math.sin(roll), math.cos(roll), 0], [0, 0, 1]])
+        return np.asarray(rolled @ np.stack([right, np.cross(forward, right), forward]))
+
+    @cached_property
+    def position(self) -> Floats:
+        return np.asarray(np.r_[self.target_mm, 0] - self.distance_mm * self.axes[2])
+
+    @cached_property
+    def _projection(self) -> Floats:
+        focal_px, (width, height) = self.focal_px, self.size
+        return np.asarray(np.array([[focal_px, 0, width / 2], [0, focal_px, height / 2], [0, 0, 1]]) @ self.axes)
+
+    def project(self, points_mm: Floats) -> Points:
+        """Points (..., 3) as pixels. Those behind the camera go far outside the photo."""
+        seen = (points_mm - self.position) @ self._projection.T
+        return np.asarray(seen[..., :2] / np.maximum(seen[..., 2:], 1))
+
+    def view_of(self, patches: Floats) -> Floats:
+        """The homography from each flat patch to the photo. A patch's rows are its two axes and its origin."""
+        return np.asarray(self._projection @ (patches - np.outer([0, 0, 1], self.position)).swapaxes(-1, -2))
+
+    def rays(self, width: int, height: int) -> Floats:
+        """The line of sight through each pixel of a copy of the photo at this size."""
+        x, y = (np.arange(width) + 0.5) * self.size[0] / width, (np.arange(height) + 0.5) * self.size[1] / height
+        back = np.linalg.inv(self._projection).astype(np.float32)
+        return np.asarray(
+            x[:, None].astype(np.float32) * back[:, 0] + (y[:, None, None] * back[:, 1] + back[:, 2]).astype(np.float32)
+        )
+
+    def framing(self, points_mm: Floats, fill: float = 0.92) -> "Camera":
+        """The same camera, moved so that these points are centred and fill this share of the photo."""
+        camera, half = self, np.array(self.size) / 2
+        for _ in range(12):
+            seen = camera.project(points_mm)
+            low, high = seen.min(axis=0), seen.max(axis=0)
+            shift_mm = ((low + high) / 2 - half) * camera.distance_mm / camera.focal_px
+            x, y = camera.target_mm + 0.7 * shift_mm
+            too_large = float(((high - low) / 2 / half).max()) / fill
+            camera = replace(camera, target_mm=(x, y), distance_mm=camera.distance_mm * too_large**0.7)
+        return camera
+
+
+def on_patches(patches: Floats, points: Points) -> Floats:
+    """Points (..., N, 2), given along the axes of their patch (..., 3, 3), in the world."""
+    return np.asarray(points @ patches[..., :2, :] + patches[..., 2:, :])

@@ -1,0 +1,149 @@
+"""Photos of stacks."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import cv2
+import numpy as np
+
+from ..geometry import Floats, Point
+from ..photo import Pixels
+from .backdrops import forest_road
+from .camera import Camera
+from .canvas import finish
+from .cover import uncovered
+from .placard import PAPER, SHEET, Placard
+from .shot import Shot, as_found
+from .stack import PACKING, Stack, build_stack
+from .wood import SPECIES, end_sprite, side_sprite
+
+LOG_LENGTH_MM = 3000
+LIT_DEPTH_MM = 400
+DARK = (14, 11, 9)
+
+
+def photograph_stack(
+    count: int = 120,
+    seed: int = 0,
+    size: tuple[int, int] = (1600, 1200),
+    slant_deg: Point = (0, 0),
+    marker: bool | Sequence[Point] = True,
+    *,
+    focal_mm: int = 26,
+    fill: float = 0.92,
+) -> Shot:
+    """A whole stack, which spans `fill` of the photo.
+
+    The marker sheet stands beside it, where it hides nothing. Or sheets are fixed to the face, at places given as
+    shares of its length and height from the top left.
+    """
+    stack = build_stack(count, seed)
+    low, high = stack.rings_mm.min(axis=(0, 1)), stack.rings_mm.max(axis=(0, 1))
+    if isinstance(marker, bool):
+        half_width, half_height = PAPER * SHEET.side_mm / 2
+        placards = [Placard((low[0] - half_width - 30, -half_height, 0))] * marker
+    else:
+        placards = [Placard((low[0] + x * (high - low)[0], low[1] * (1 - y), 0)) for x, y in marker]
+    everything = np.concatenate([*stack.rings_mm[:, ::6], *(placard.paper_mm for placard in placards)])
+    x, y, _ = (low + high) / 2
+    camera = Camera(size, (x, y), 2 * float(np.ptp(everything)), slant_deg, focal_mm).framing(everything, fill)
+    return photograph(stack, camera, placards)
+
+
+def long_stack(length_m: float, seed: int = 0, height_mm: float = 2200) -> Stack:
+    mean_end_mm2 = math.pi * 110**2 * 1.12
+    return build_stack(round((length_m * 1000 - height_mm) * height_mm * PACKING / mean_end_mm2), seed, height_mm)
+
+
+def photograph_walk(
+    length_m: float = 15,
+    seed: int = 0,
+    size: tuple[int, int] = (1600, 1200),
+    marker: bool = True,
+    *,
+    overlap: float = 0.6,
+) -> Iterator[Shot]:
+    """Photos along `long_stack(length_m, seed)` from left to right, by a hand that wavers. The first has the marker."""
+    stack, rng = long_stack(length_m, seed), np.random.default_rng([seed, 1])
+    low, high = stack.rings_mm.min(axis=(0, 1)), stack.rings_mm.max(axis=(0, 1))
+    placards = [Placard((low[0] + 1500, -500, 0))] * marker
+    x, phase = low[0] + 1200, rng.uniform(0, 7)
+    while True:
+        distance_mm = 4000 + 700 * math.sin(x / 2500 + phase) + rng.normal(0, 120)
+        yaw_deg, pitch_deg, roll_deg = rng.normal((0, 5, 0), (5, 2, 1.2)).tolist()
+        camera = Camera(size, (x, low[1] / 2 + rng.normal(0, 50)), distance_mm, (yaw_deg, pitch_deg), 26, roll_deg)
+        yield photograph(stack, camera, placards)
+        if x > high[0] - 1300:
+            return
+        x += (1 - overlap) * size[0] * distance_mm / camera.focal_px * rng.uniform(0.8, 1.2)
+
+
+def photograph(stack: Stack, camera: Camera, placards: Sequence[Placard] = ()) -> Shot:
+    """Any view of a stack. An outline is the whole end, also where a neighbour that juts out hides a sliver of it."""
+    centres = camera.project(stack.patches[:, 2])
+    near = np.flatnonzero((np.abs(centres / camera.size - 0.5) < 0.9).all(axis=1))
+    papers = [placard.paper_px(camera) for placard in placards]
+    rings = camera.project(stack.rings_mm[near])
+    seen = {
+        int(index): as_found(ring, uncovered(ring, papers), camera.size)
+        for index, ring in zip(near, rings, strict=True)
+    }
+    markers = [placard.marker(camera) for placard in placards]
+    return Shot.of("logs", camera, seen, stack.diameters_mm, markers, partial(_paint, stack, camera, placards))
+
+
+def _paint(stack: Stack, camera: Camera, placards: Sequence[Placard]) -> Pixels:
+    rng = np.random.default_rng([stack.seed, 2])
+    species = SPECIES[stack.seed % len(SPECIES)]
+    canvas = forest_road(camera, rng)
+    count = len(stack.looks)
+    tints = (
+        rng.uniform(0.9, 1.08)
+        * (1.06 - rng.gamma(2, 0.06, (count, 1)))
+        * (1 + rng.normal(0, 0.03, (count, 1)) * (-0.5, 0.3, 2))
+    )
+    tints *= (1 - stack.patches[:, 2, 2:] / 500).clip(0.6, 1.05)
+    open_side, shaded_side = side_sprite(species, rng, shaded=False), side_sprite(species, rng, shaded=True)
+    usual_px = np.median(stack.diameters_mm) * camera.focal_px / camera.distance_mm
+    side_px = int(np.clip(2 ** math.ceil(math.log2(1.3 * usual_px)), 64, 512))
+    ends = [
+        end_sprite(outline, species, side_px, np.random.default_rng([stack.seed, 3, look]))
+        for look, outline in enumerate(stack.outlines[: stack.looks.max() + 1])
+    ]
+
+    # Parallel logs hide each other in the order of their distance from the lens's own line through the stack.
+    order = np.argsort(-np.linalg.norm(stack.patches[:, 2, :2] - camera.position[:2], axis=1))
+    long_views = camera.view_of(_sides(stack, camera, LOG_LENGTH_MM))
+    for index in order[stack.outer[order]]:
+        open_side.paste(canvas, long_views[index], tints[index])
+    _darken_gaps(canvas, stack, camera)
+    side_views, end_views = camera.view_of(_sides(stack, camera, LIT_DEPTH_MM)), camera.view_of(stack.patches)
+    for index in order:
+        if stack.outer[index]:
+            open_side.paste(canvas, side_views[index], tints[index])
+        else:
+            shaded_side.paste(canvas, side_views[index], tints[index])
+        ends[stack.looks[index]].paste(canvas, end_views[index], tints[index])
+    for placard in placards:
+        placard.paste(canvas, camera)
+    return finish(canvas, rng)
+
+
+def _sides(stack: Stack, camera: Camera, depth_mm: float) -> Floats:
+    """For each log, the flat strip between the two lines along which the lens sees its sides."""
+    origins, radii = stack.patches[:, 2], 0.97 * stack.diameters_mm[:, None] / 2
+    towards = (camera.position - origins) * (1, 1, 0)
+    towards /= np.linalg.norm(towards, axis=1, keepdims=True) + 1e-9
+    along = np.broadcast_to([0, 0, depth_mm / 2], origins.shape)
+    return np.stack([np.cross(towards, (0, 0, 1)) * radii, along, origins + along], axis=1)
+
+
+def _darken_gaps(canvas: Pixels, stack: Stack, camera: Camera) -> None:
+    """Fill the face, from the ground to the middles of the top logs, strip by strip."""
+    tops = stack.patches[stack.outer, 2] * (1, 1, 0)
+    tops = tops[np.argsort(tops[:, 0])]
+    feet = tops * (1, 0, 0)
+    for strip in camera.project(np.stack([tops[:-1], tops[1:], feet[1:], feet[:-1]], axis=1)):
+        if np.abs(strip).max() < 10 * max(camera.size):
+            cv2.fillConvexPoly(canvas, strip.round().astype(np.int32), DARK)
