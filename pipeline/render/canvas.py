@@ -8,9 +8,8 @@ import numpy as np
 
 from ..geometry import Floats
 from ..photo import Pixels
-from ..scale.homography import mapped
+from ..scale.homography import SQUARE, mapped
 
-SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 GRAIN_TILE = 256
 
 

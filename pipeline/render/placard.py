@@ -8,9 +8,10 @@ import numpy as np
 from ..geometry import Floats, Points
 from ..objects import Marker
 from ..photo import Pixels
+from ..scale.homography import SQUARE
 from ..scale.sheet import SHEET_DICTIONARY, SHEETS
 from .camera import Camera, on_patches
-from .canvas import SQUARE, Sprite
+from .canvas import Sprite
 
 SHEET = SHEETS["A4"]
 CELL_PX = 80

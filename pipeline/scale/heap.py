@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..geometry import Points
 from ..kind import Form
 from ..objects import PhotoInfo
 from .clues import Ellipses
@@ -14,7 +15,6 @@ from .solids import HALF_THICKNESSES_ABOVE_PLANE, THICKNESS_PER_WIDTH
 
 MIN_HEAP = 8
 MAX_PROBES = 100
-SECTORS = 8
 HEIGHT_SD = 0.15
 """In half-thicknesses, for objects that rest on the plane. The next two are for heaps."""
 HEAP_HEIGHT_SD, HEAP_ON_PLANE_HEIGHT_SD = 0.5, 1.5
@@ -38,8 +38,12 @@ def judge_level(seen: Ellipses, reference: Reference, form: Form) -> Level:
         return "under"
     if reference.source == "crate":
         return "middle"
-    sectors = np.floor(np.angle((seen.centres - reference.place_px) @ (1, 1j)) / (2 * np.pi) * SECTORS) % SECTORS
-    return "top" if len(np.unique(sectors)) >= SECTORS - 2 else "under"
+    return "top" if surrounded(reference.place_px, seen.centres, sectors=6) else "under"
+
+
+def surrounded(place: Points, centres: Points, sectors: int) -> bool:
+    """There are centres in at least this many of the eight directions from the place."""
+    return len(np.unique(np.floor(np.angle((centres - place) @ (1, 1j)) / (np.pi / 4)) % 8)) >= sectors
 
 
 def height_error(seen: Ellipses, scale: Scale, form: Form, photo: PhotoInfo) -> float:

@@ -4,6 +4,9 @@ import numpy as np
 
 from ..geometry import Floats, Points
 
+SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+"""Clockwise from the top left."""
+
 
 def mapped(homography: Floats, points: Points) -> Points:
     """Points (..., 2) through one homography, or points (..., N, 2) through a stack (..., 3, 3) of them."""
