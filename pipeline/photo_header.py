@@ -17,7 +17,7 @@ from .objects import PhotoInfo
 MAX_FILE_BYTES = 100_000_000
 MAX_PIXELS = 250_000_000
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF")
-SUFFIXES = frozenset(f".{suffix}" for suffix in ["avif", "heic", "heif", "hif", "jfif", "jpe", "jpeg", "jpg", "mpo", "png", "tif", "tiff", "webp"])
+SUFFIXES = {".avif", ".heic", ".heif", ".hif", ".jfif", ".jpeg", ".jpg", ".mpo", ".png", ".tif", ".tiff", ".webp"}
 FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
