@@ -15,8 +15,8 @@ from .clues import Clue, Ellipses, to_frame
 from .heap import height_error, judge_level
 from .homography import fitted, local_zoom, mapped, similarity
 from .references import Reference, References, rectangles
-from .scale import Scale
-from .slant import TILT, Sighting, Slant, fit_slant
+from .scale import BY_TRUST, Level, Scale, Source
+from .slant import TILT, KnownPose, Sighting, Slant, fit_slant
 from .sources import ScaleSources
 
 Z_90 = 1.645
@@ -32,8 +32,12 @@ def find_scale(
     sources = sources or ScaleSources()
     sources.check_within(finding.photo)
     survey = Survey(finding, kind, sources)
-    scale, warnings = survey.scale()
-    return scale, (*warnings, *notices.leaves_frame(survey.objects, finding.photo, kind))
+    scales, warnings = survey.scales()
+    for other in scales[1:]:
+        warnings += notices.disagreement(scales[0].source, other, survey.enlargement(scales[0], other))
+    if scales:
+        warnings += survey.warnings(scales[0])
+    return next(iter(scales), None), (*warnings, *notices.leaves_frame(survey.objects, finding.photo, kind))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +47,7 @@ class Survey:
     finding: Finding
     kind: Kind
     sources: ScaleSources
+    known_pose: KnownPose | None = None
 
     @cached_property
     def objects(self) -> list[Found]:
@@ -69,35 +74,45 @@ class Survey:
 
     @cached_property
     def slant(self) -> Slant:
-        return fit_slant(self.sighting)
+        return fit_slant(self.sighting, self.known_pose)
 
-    def scale(self) -> tuple[Scale | None, list[Notice]]:
+    def scales(self) -> tuple[list[Scale], list[Notice]]:
+        """The scale by each source, the most trusted first, and why any source could not be used."""
         photo, saved = self.finding.photo, self.sources.saved
-        unsaved = replace(self.sources, saved=None, marker_side_mm=None, level=None)
-        scales, warnings = [], []
-        if self.finding.markers or unsaved != ScaleSources():
+        scales, unused = [], []
+        if self.finding.markers or replace(self.sources, saved=None, marker_side_mm=None, level=None) != ScaleSources():
             reader = References(self.finding, self.objects, self.kind, self.sighting, self.slant.pose)
             for reference in reader.read(self.sources):
                 if isinstance(reference, Notice):
-                    warnings.append(reference)
+                    unused.append(reference)
                 else:
                     scales.append(self._scale_by(reference))
         if saved and (fitting := saved.resized((photo.width, photo.height))):
-            place = sum(scale.source != "distance" for scale in scales)
-            scales.insert(place, replace(fitting, source="saved", level=self.sources.level or fitting.level))
+            scales.append(replace(fitting, source="saved", level=self.sources.level or fitting.level))
         elif saved:
-            warnings.append(notices.SAVED_SCALE_UNFIT)
-        if not scales:
-            return None, warnings
-        return scales[0], [*warnings, *self._warnings(scales)]
+            unused.append(notices.SAVED_SCALE_UNFIT)
+        return sorted(scales, key=lambda scale: BY_TRUST.index(scale.source)), unused
 
-    def _warnings(self, scales: list[Scale]) -> Iterator[Notice]:
-        scale = scales[0]
-        yield from notices.disagreements(scales, self._places_px)
+    def warnings(self, scale: Scale) -> Iterator[Notice]:
+        """About the use of this scale on this photo."""
         yield from notices.about_scale(scale)
-        if scale.source == "marker":
+        if scale.source == "marker" and self.finding.markers:
             yield from notices.about_markers(self.finding.markers, self.sighting.rectangle_fits(self.slant.pose)[0])
         yield from notices.about_heap(self.ellipses, scale, self.kind)
+
+    def enlargement(self, scale: Scale, other: Scale) -> float:
+        """How many times larger the other scale makes the objects."""
+        zooms = local_zoom(np.stack([scale.homography, other.homography]), self._places_px)
+        return float(np.mean(zooms[1] / zooms[0]))
+
+    def placed(self, homography: Floats, pose: Floats, source: Source, level: Level) -> Scale:
+        """The scale with this homography from frame units, and no uncertainty as yet."""
+        photo, q = self.finding.photo, float(self.sighting.q(pose))
+        secant = math.hypot(1, *pose[TILT])
+        height_mm = float(local_zoom(homography, np.zeros((1, 2)))[0]) / q / secant**1.5
+        foot_x, foot_y = mapped(homography, pose[TILT] / q).tolist()
+        lens_mm, slant_deg = (foot_x, foot_y, height_mm), math.degrees(math.acos(1 / secant))
+        return Scale(homography @ to_frame(photo), (photo.width, photo.height), source, 0, lens_mm, slant_deg, level)
 
     @cached_property
     def _places_px(self) -> Points:
@@ -106,19 +121,17 @@ class Survey:
         return centres[:: len(centres) // 100 + 1] if len(centres) else np.array([[photo.width, photo.height]]) / 2
 
     def _scale_by(self, reference: Reference) -> Scale:
-        photo, pose = self.finding.photo, self.slant.pose
-        frame, q = to_frame(photo), float(self.sighting.q(pose))
+        pose = self.slant.pose
         homography = similarity(math.exp(reference.log_mm(pose))) @ self.sighting.homographies(pose)
-        if reference.source == "crate" and self.sources.crate:
+        if reference.source == "crate":
             homography = self._through_corners(homography)
-        secant = math.hypot(1, *pose[TILT])
-        height_mm = float(local_zoom(homography, np.zeros((1, 2)))[0]) / q / secant**1.5
-        foot_x, foot_y = mapped(homography, pose[TILT] / q).tolist()
         level = self.sources.level or judge_level(self.ellipses, reference, self.kind.form)
-        slant_deg = math.degrees(math.acos(1 / secant))
-        size = (photo.width, photo.height)
-        scale = Scale(homography @ frame, size, reference.source, 0, (foot_x, foot_y, height_mm), slant_deg, level)
-        errors = reference.error, OUTLINE_BIAS_SD, height_error(self.ellipses, scale, self.kind.form, photo)
+        scale = self.placed(homography, pose, reference.source, level)
+        errors = (
+            reference.error,
+            OUTLINE_BIAS_SD,
+            height_error(self.ellipses, scale, self.kind.form, self.finding.photo),
+        )
         return replace(scale, uncertainty=math.hypot(self._slant_doubt(reference), Z_90 * math.hypot(*errors)))
 
     def _through_corners(self, near: Floats) -> Floats:

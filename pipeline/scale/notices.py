@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..geometry import Floats, Points
+from ..geometry import Floats
 from ..kind import Kind
 from ..objects import Found, Marker, Notice, PhotoInfo
 from .clues import Ellipses
 from .heap import is_heap
-from .homography import local_zoom
 from .references import side_px
 from .scale import Scale, Source
 from .solids import THICKNESS_PER_WIDTH
@@ -59,30 +58,23 @@ def about_heap(seen: Ellipses, scale: Scale, kind: Kind) -> Iterator[Notice]:
         yield Notice("heap_above_scale", f"{cause} Lay the marker sheet on top of the heap.")
 
 
-def disagreements(scales: Sequence[Scale], places_px: Points) -> Iterator[Notice]:
-    """Compare the first scale, which is the one used, with each of the others."""
-    used, *others = scales
-    for other in others:
-        ratio = float(np.mean(local_zoom(other.homography, places_px) / local_zoom(used.homography, places_px)))
-        yield from disagreement(used.source, other.source, ratio, other.uncertainty)
-
-
-def disagreement(used: Source, other: Source, ratio: float, uncertainty: float) -> Iterator[Notice]:
-    if abs(math.log(ratio)) > max(MIN_DISAGREEMENT, min(1.5 * uncertainty, 0.1)):
+def disagreement(used: Source, other: Scale, ratio: float) -> Iterator[Notice]:
+    """The other scale would make sizes `ratio` times as large."""
+    if abs(math.log(ratio)) > max(MIN_DISAGREEMENT, min(1.5 * other.uncertainty, 0.1)):
         change = f"{abs(ratio - 1):.0%} {'larger' if ratio > 1 else 'smaller'}"
-        cause = f"Sizes come from {SOURCE_NAMES[used]}; {SOURCE_NAMES[other]} would make them {change}."
+        cause = f"Sizes come from {SOURCE_NAMES[used]}; {SOURCE_NAMES[other.source]} would make them {change}."
         yield Notice("scales_disagree", f"{cause} Check both.")
 
 
-def leaves_frame(objects: Sequence[Found], photo: PhotoInfo, kind: Kind, sides: str = "") -> Iterator[Notice]:
-    """A stack that runs out of the photo, on any side or on one of those named."""
+def leaves_frame(objects: Sequence[Found], photo: PhotoInfo, kind: Kind) -> Iterator[Notice]:
+    """A stack that runs out of the photo."""
     if kind.trade != "timber":
         return
     size = (photo.width, photo.height)
     cut = [found.outline for found in objects if found.cut_off]
     nearest = [np.argmin(np.r_[outline.min(axis=0), size - outline.max(axis=0)]) for outline in cut]
     counts = zip(("left", "top", "right", "bottom"), np.bincount(nearest, minlength=4), strict=True)
-    if left_at := [side for side, count in counts if count >= MIN_CUT_OFF and side in (sides or side)]:
+    if left_at := [side for side, count in counts if count >= MIN_CUT_OFF]:
         where = " and ".join(filter(None, [", ".join(left_at[:-1]), left_at[-1]]))
         advice = "Step back, or take overlapping photos along it."
         yield Notice("leaves_frame", f"The stack leaves the photo at the {where}, so some is not measured. {advice}")

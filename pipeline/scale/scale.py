@@ -1,7 +1,7 @@
 """A scale: the map from a photo's pixels to millimetres in the objects' plane."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from ..objects import Json
 from .homography import local_zoom, mapped
 
 Source = Literal["crate", "stack_length", "ruler", "object", "marker", "saved", "distance"]
+BY_TRUST: tuple[Source, ...] = get_args(Source)
 Level = Literal["under", "middle", "top"]
 """Where the scale's plane meets thick objects: the table under them, their middles, or a sheet lying on top."""
 

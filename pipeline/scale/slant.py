@@ -9,6 +9,7 @@ explanation is fitted on its own by least squares, and they are weighed by their
 """
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,8 @@ from .clues import Clue, Complexes, ovalness
 from .homography import local_zoom, mapped
 
 TILT, LOG_Q, STRETCH, OVAL_BIAS, SIZE_TREND, LEANS = slice(0, 2), 2, slice(3, 5), slice(5, 7), slice(7, 9), 9
+
+CAMERA_NUMBERS = 5
 
 USUAL_FOCAL = 1.6
 """In frame units: a phone's main camera."""
@@ -70,8 +73,7 @@ class Sighting:
         return np.asarray(np.exp(poses[..., LOG_Q]) / (self.focal or USUAL_FOCAL))
 
     def homographies(self, poses: Floats) -> Floats:
-        """From frame units to the plane, which is one focal length away at the photo's centre."""
-        return _homographies(poses[..., TILT], self.q(poses), poses[..., STRETCH])
+        return plane_homographies(poses[..., TILT], self.q(poses), poses[..., STRETCH])
 
     def log_zooms(self, poses: Floats, places: Points) -> Floats:
         """The log of an object's size in the plane over its size in the frame, at each place."""
@@ -89,7 +91,7 @@ class Sighting:
         log_scales, misfits = [], []
         for index, rectangle in enumerate(self.rectangles):
             tilt = poses[..., TILT] + poses[..., LEANS + 2 * index : LEANS + 2 * index + 2]
-            corners = mapped(_homographies(tilt, self.q(poses), poses[..., STRETCH]), rectangle.corners) @ (1, 1j)
+            corners = mapped(plane_homographies(tilt, self.q(poses), poses[..., STRETCH]), rectangle.corners) @ (1, 1j)
             corners -= corners.mean(axis=-1, keepdims=True)
             model = rectangle.model_mm
             units_per_mm = (corners @ model.conj() / np.vdot(model, model))[..., None]
@@ -106,7 +108,7 @@ class Sighting:
         parts = [np.zeros((*poses.shape[:-1], 0))]
         if len(self.ovals.places):
             bias = (poses[..., OVAL_BIAS] @ (1, 1j))[..., None]
-            off = self.ovals.means - bias - _ovalness_of_circles(self.homographies(poses), self.ovals.places)
+            off = self.ovals.means - bias - ovalness_of_circles(self.homographies(poses), self.ovals.places)
             parts += [off.real / self.ovals.errors, off.imag / self.ovals.errors]
         if len(self.sizes.places):
             places = self.sizes.places
@@ -134,9 +136,21 @@ class Slant:
     """Poses drawn by how likely they are, to carry the doubt into whatever is computed from the pose."""
 
 
-def fit_slant(sighting: Sighting) -> Slant:
+@dataclass(frozen=True, eq=False)
+class KnownPose:
+    """The first numbers of a pose, as the other photos of a sweep give them, and their standard errors."""
+
+    numbers: Floats
+    errors: Floats
+
+
+def fit_slant(sighting: Sighting, known: KnownPose | None = None) -> Slant:
     spreads, log_chances, starts = _explanations(sighting)
-    poses, costs, curvatures = _least_squares(sighting, spreads, starts)
+    expected = np.zeros(spreads.shape[1])
+    if known:
+        expected[:CAMERA_NUMBERS], spreads[:, :CAMERA_NUMBERS], starts = known.numbers, known.errors, 0 * starts
+    departures, costs, curvatures = _least_squares(lambda tried: sighting.misfits(expected + tried), spreads, starts)
+    poses = expected + departures
     log_evidence = log_chances - costs / 2 - np.linalg.slogdet(curvatures)[1] / 2
     weights = np.exp(log_evidence - log_evidence.max())
     drawn = np.searchsorted(np.cumsum(weights) / weights.sum(), (np.arange(SAMPLES) + 0.5) / SAMPLES)
@@ -178,19 +192,21 @@ def _rough_tilt(sighting: Sighting, count: int) -> Floats:
     return np.asarray(poses[np.argmin(costs), TILT])
 
 
-def _least_squares(sighting: Sighting, spreads: Floats, starts: Floats) -> tuple[Floats, Floats, Floats]:
+def _least_squares(
+    misfits_of: Callable[[Floats], Floats], spreads: Floats, starts: Floats
+) -> tuple[Floats, Floats, Floats]:
     """Gauss-Newton on all explanations at once, in units of their priors. Gives the poses, costs and curvatures."""
     identity, nudge = np.eye(spreads.shape[1]), 1e-4
     fractions = np.array([0, 1, 0.5, 0.2, 0.05])[:, None]
     rows = np.arange(len(starts))
     units = starts / spreads
     for _ in range(MAX_ROUNDS):
-        misfits = sighting.misfits((units[:, None] + nudge * np.r_[0 * identity[:1], identity]) * spreads[:, None])
+        misfits = misfits_of((units[:, None] + nudge * np.r_[0 * identity[:1], identity]) * spreads[:, None])
         slopes = (misfits[:, 1:] - misfits[:, :1]) / nudge
         curvatures = slopes @ slopes.swapaxes(1, 2) + identity
         steps = np.linalg.solve(curvatures, slopes @ misfits[:, 0, :, None] + units[..., None])[..., 0]
         tried = units[:, None] - fractions * steps[:, None]
-        tried_costs = (sighting.misfits(tried.clip(-8, 8) * spreads[:, None]) ** 2).sum(axis=-1)
+        tried_costs = (misfits_of(tried.clip(-8, 8) * spreads[:, None]) ** 2).sum(axis=-1)
         tried_costs += (tried**2).sum(axis=-1)
         best = tried_costs.argmin(axis=1)
         units, costs = tried[rows, best].clip(-8, 8), tried_costs[rows, best]
@@ -200,7 +216,8 @@ def _least_squares(sighting: Sighting, spreads: Floats, starts: Floats) -> tuple
     return units * spreads, costs, curvatures
 
 
-def _homographies(tilt: Floats, q: Floats, stretch: Floats) -> Floats:
+def plane_homographies(tilt: Floats, q: Floats, stretch: Floats) -> Floats:
+    """From frame units to the plane, which is one focal length away at the photo's centre."""
     secant = np.sqrt(1 + (tilt**2).sum(axis=-1))[..., None, None]
     upright = np.eye(2) + tilt[..., :, None] * tilt[..., None, :] / (1 + secant)
     upright = upright @ (np.eye(2) + np.tensordot(stretch, [[[1, 0], [0, -1]], [[0, 1], [1, 0]]], 1))
@@ -213,7 +230,7 @@ def _homographies(tilt: Floats, q: Floats, stretch: Floats) -> Floats:
     return homographies
 
 
-def _ovalness_of_circles(homographies: Floats, places: Points) -> Complexes:
+def ovalness_of_circles(homographies: Floats, places: Points) -> Complexes:
     """How a small circle of the plane looks at each place of the frame."""
     slopes = homographies[..., None, :2, :2] - mapped(homographies, places)[..., None] * homographies[..., None, 2:, :2]
     return -ovalness(slopes.swapaxes(-1, -2) @ slopes)

@@ -1,0 +1,126 @@
+"""Which outlines in the photos of a stretch are one object, whether it counts, and which photo measures it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import Floats, Points
+from ..objects import Finding
+from .clues import Ellipses
+from .constellation import MIN_SHARED, Indices, nearest, refitted
+from .homography import local_zoom, mapped
+
+PHOTOS_COMPARED = 4
+"""Each photo is matched with this many on either side, so an object that one of them missed is still known again."""
+MIN_SHARE_OF_CHANCES = 0.4
+"""An object counts if it was found in this share of the photos that had it in full view."""
+MAX_OFFSET_RADII, MAX_SIZE_RATIO = 1.0, 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """One photo's objects, strays too."""
+
+    finding: Finding
+    to_plane: Floats
+
+    @cached_property
+    def seen(self) -> Ellipses:
+        return Ellipses.of(self.finding.objects)
+
+    @cached_property
+    def size(self) -> Points:
+        return np.array([self.finding.photo.width, self.finding.photo.height], float)
+
+    @cached_property
+    def sized(self) -> NDArray[np.bool_]:
+        return np.array([found.whole is not None for found in self.finding.objects], bool)
+
+    @cached_property
+    def merits(self) -> Floats:
+        """The user's own correction comes first, then a clear view, then a close one near the photo's centre."""
+        by_user = np.array([found.confidence >= 1 for found in self.finding.objects], bool)
+        off_centre = ((self.seen.centres / self.size - 0.5) ** 2).sum(axis=1)
+        coarseness = np.log(local_zoom(self.to_plane, self.seen.centres))
+        return np.asarray(1000.0 * by_user + 20 * self.seen.clear + 20 * self.sized - coarseness - 4 * off_centre)
+
+    def shows(self, places: Points, radii: Floats) -> NDArray[np.bool_]:
+        """Which circles of the plane lie well inside the photo."""
+        to_photo = np.linalg.inv(self.to_plane)
+        centres, margins = mapped(to_photo, places), 1.3 * radii * local_zoom(to_photo, places)
+        ahead = (places @ to_photo[2, :2] + to_photo[2, 2]) * np.linalg.det(to_photo) > 0
+        return np.asarray((np.minimum(centres, self.size - centres) > margins[:, None]).all(axis=1) & ahead)
+
+
+def share_out(findings: Sequence[Finding], to_plane: Floats) -> list[tuple[int, ...]]:
+    """For each photo, the objects that are counted and measured in it."""
+    photos = [Sightings(finding, homography) for finding, homography in zip(findings, to_plane, strict=True)]
+    counts = [len(finding.objects) for finding in findings]
+    photo_of, starts = np.repeat(np.arange(len(photos)), counts), np.r_[0, np.cumsum(counts)]
+    tracks = _tracks(photos, starts)
+    objects = [found for finding in findings for found in finding.objects]
+    merits = np.concatenate([photo.merits for photo in photos])
+    by_merit = np.lexsort((-merits, tracks))
+    best = by_merit[np.diff(tracks[by_merit], prepend=-1) > 0]
+
+    places = np.concatenate([mapped(photo.to_plane, photo.seen.centres) for photo in photos])[best]
+    radii = np.concatenate([photo.seen.radii * local_zoom(photo.to_plane, photo.seen.centres) for photo in photos])[
+        best
+    ]
+    stray = np.array([found.stray for found in objects], bool)
+    found_in, missed_in = np.bincount(tracks, ~stray, len(tracks))[tracks[best]], np.zeros(len(best))
+    for index, photo in enumerate(photos):
+        own = slice(starts[index], starts[index + 1])
+        missed_in += photo.shows(places, radii) & ~np.isin(tracks[best], tracks[own][~stray[own]])
+    sliver = np.array([objects[index].cut_off for index in best], bool) & (missed_in > 0)
+    agreed = (found_in >= MIN_SHARE_OF_CHANCES * (found_in + missed_in)) & (found_in > 0) & ~sliver
+    by_user = np.array([objects[index].confidence >= 1 for index in best], bool)
+    counted = np.sort(best[(agreed | by_user) & ~stray[best]])
+    return [tuple((counted[photo_of[counted] == index] - start).tolist()) for index, start in enumerate(starts[:-1])]
+
+
+def _tracks(photos: Sequence[Sightings], starts: Indices) -> Indices:
+    """For all photos' objects in a row, a number that is the same for one object's sightings."""
+    middles = np.array([mapped(photo.to_plane, photo.size / 2) for photo in photos])
+    closest = nearest(middles, middles, min(2 * PHOTOS_COMPARED + 1, len(photos)))
+    pairs = {(min(i, j), max(i, j)) for i, row in enumerate(closest.tolist()) for j in row if i != j}
+    tracks = np.arange(starts[-1])
+    # As bits, the photos in which each track has a sighting. It may have only one in each.
+    photos_of = [1 << index for index, count in enumerate(np.diff(starts).tolist()) for _ in range(count)]
+    for i, j in sorted(pairs, key=lambda pair: (np.linalg.norm(middles[pair[0]] - middles[pair[1]]), pair)):
+        here, there = _same_objects(photos[i], photos[j])
+        renamed = np.arange(len(tracks))
+        for kept, merged in zip(tracks[starts[i] + here].tolist(), tracks[starts[j] + there].tolist(), strict=True):
+            if not photos_of[kept] & photos_of[merged]:
+                photos_of[kept] |= photos_of[merged]
+                renamed[merged] = kept
+        tracks = renamed[tracks]
+    return tracks
+
+
+def _same_objects(first: Sightings, second: Sightings) -> tuple[Indices, Indices]:
+    homography = np.linalg.inv(second.to_plane) @ first.to_plane
+    here, there = _mutually_nearest(first, second, homography)
+    clear = first.seen.clear[here] & second.seen.clear[there]
+    if clear.sum() < MIN_SHARED:
+        return here, there
+    homography = refitted(homography, first.seen.centres[here[clear]], second.seen.centres[there[clear]])
+    return _mutually_nearest(first, second, homography)
+
+
+def _mutually_nearest(first: Sightings, second: Sightings, homography: Floats) -> tuple[Indices, Indices]:
+    places = mapped(homography, first.seen.centres)
+    radii = first.seen.radii * local_zoom(homography, first.seen.centres)
+    here = np.flatnonzero((np.minimum(places, second.size - places) > -radii[:, None]).all(axis=1))
+    if not len(here) or not len(second.sized):
+        return here[:0], here[:0]
+    there = nearest(places[here], second.seen.centres)[:, 0]
+    mutual = here[nearest(second.seen.centres[there], places[here])[:, 0]] == here
+    smaller, larger = np.sort([radii[here], second.seen.radii[there]], axis=0)
+    close = np.linalg.norm(places[here] - second.seen.centres[there], axis=1) < MAX_OFFSET_RADII * larger
+    alike = (larger < MAX_SIZE_RATIO * smaller) | ~(first.seen.clear[here] & second.seen.clear[there])
+    same = mutual & close & alike
+    return here[same], there[same]
