@@ -1,0 +1,93 @@
+"""Sets of circles, as arrays (N, 3) of x, y and radius."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import Floats, Points, directions
+from ..objects import Found
+from ..photo import Pixels
+
+Circles = Floats
+Indices = NDArray[np.intp]
+
+RIM = directions(24)
+DISC = np.vstack([np.sqrt((ring + 0.5) / 4) * RIM[ring % 2 :: 2] for ring in range(4)])
+"""Points that share out the unit disc evenly."""
+
+
+def circles_of(objects: Sequence[Found]) -> Circles:
+    """The circles with the objects' centres and areas."""
+    return np.array([(*found.centre, found.radius_px) for found in objects]).reshape(-1, 3)
+
+
+def spots(circles: Circles, size: float = 1.0, pattern: Points = DISC) -> Points:
+    """The pattern's points (N, K, 2) in each circle, scaled by `size`."""
+    return circles[:, None, :2] + circles[:, None, 2:] * size * pattern
+
+
+def values_at(pixels: Pixels, points: Points) -> Pixels:
+    """The pixel under each point, or the nearest one inside the picture."""
+    x, y = np.moveaxis(points.astype(np.intp), -1, 0)
+    return np.asarray(pixels[y.clip(0, pixels.shape[0] - 1), x.clip(0, pixels.shape[1] - 1)])
+
+
+def _ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+    """All the ranges end to end: which range each number comes from, and the numbers."""
+    lengths = stops - starts
+    source = np.repeat(np.arange(len(starts)), lengths)
+    return source, np.arange(len(source)) + (stops - np.cumsum(lengths))[source]
+
+
+def pairs_within(centres: Points, reach: Floats, points: Points) -> tuple[Indices, Indices]:
+    """Each (i, j) for which points[j] lies within reach[i] of centres[i], in time that follows their number."""
+    if not len(centres) or not len(points):
+        return np.zeros(0, np.intp), np.zeros(0, np.intp)
+    # Sorted by horizontal band and then by x, the candidates in each band are one run.
+    band_px = max(float(np.median(reach)), 1.0)
+    stride = 2 * (np.abs(np.r_[centres[:, 0], points[:, 0]]).max() + reach.max()) + 1
+    keys = points[:, 1] // band_px * stride + points[:, 0]
+    order = np.argsort(keys)
+    top, bottom = (((centres[:, 1] + side * reach) // band_px).astype(np.intp) for side in (-1, 1))
+    asker, band = _ranges(top, bottom + 1)
+    middle = band * stride + centres[asker, 0]
+    run, rank = _ranges(*np.searchsorted(keys[order], [middle - reach[asker], middle + reach[asker]]))
+    i, j = asker[run], order[rank]
+    near = np.hypot(*(centres[i] - points[j]).T) <= reach[i]
+    return i[near], j[near]
+
+
+def overlap(first: Circles, second: Circles) -> Floats:
+    """The share of the smaller circle of each pair that lies in the other."""
+    a, b = first[:, 2], second[:, 2]
+    apart = np.clip(np.hypot(*(first - second)[:, :2].T), np.abs(a - b) + 1e-6, a + b)
+    lens = np.zeros(len(apart))
+    for own, other in ((a, b), (b, a)):
+        angle_rad = np.arccos(np.clip((apart**2 + own**2 - other**2) / (2 * apart * own), -1, 1))
+        lens += own**2 * (angle_rad - np.sin(2 * angle_rad) / 2)
+    return np.asarray(lens / (np.pi * np.minimum(a, b) ** 2))
+
+
+def overlapping(circles: Circles, max_overlap: float) -> tuple[Indices, Indices]:
+    """The pairs that overlap by more than this share, the larger circle first."""
+    centres, radii = circles[:, :2], circles[:, 2]
+    i, j = pairs_within(centres, 2 * radii, centres)
+    once = (radii[i] > radii[j]) | ((radii[i] == radii[j]) & (i < j))
+    i, j = i[once], j[once]
+    clash = overlap(circles[i], circles[j]) > max_overlap
+    return i[clash], j[clash]
+
+
+def winners(merit: Floats, first: Indices, second: Indices) -> NDArray[np.bool_]:
+    """What is left when each item, best first, removes its rivals. first[k] and second[k] are rivals."""
+    rank = np.argsort(np.argsort(-merit, kind="stable"))
+    better, worse = np.where(rank[first] < rank[second], [first, second], [second, first])
+    kept = np.ones(len(merit), bool)
+    while len(better):
+        threatened = np.zeros(len(merit), bool)
+        threatened[worse] = True
+        kept[worse[~threatened[better]]] = False
+        undecided = kept[better] & kept[worse]
+        better, worse = better[undecided], worse[undecided]
+    return kept

@@ -1,0 +1,42 @@
+"""Growing moving circles: fitting circles into a binary picture. All lengths are the picture's pixels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import Floats, Points
+from .circles import RIM, Circles, overlapping, spots, values_at, winners
+from .drawing import number_circles
+
+Mask = NDArray[np.bool_]
+
+ROUNDS = 6
+GROWTH = 0.25
+BALANCED_RIM = 0.5
+MELTING_OVERLAP = 0.35
+
+
+def fit_circles(mask: Mask, start: Circles, freedom: Floats) -> Circles:
+    """Each circle grows while most of its rim is foreground, and moves to the centroid of the foreground in it.
+
+    Foreground that another circle holds does not count. A circle's size and place change by at most its `freedom`,
+    as a share of its radius.
+    """
+    circles, leash_px = start.copy(), (freedom * start[:, 2])[:, None]
+    for _ in range(ROUNDS):
+        owners = number_circles(np.zeros(mask.shape, np.int32), circles, 0.9)
+        inside = spots(circles, 1.1)
+        held = _available(mask, owners, inside)[..., None]
+        circles[:, :2] += (held * (inside - circles[:, None, :2])).sum(axis=1) / np.maximum(held.sum(axis=1), 1)
+        circles[:, 2] *= 1 + GROWTH * (_available(mask, owners, spots(circles, 1, RIM)).mean(axis=1) - BALANCED_RIM)
+        circles = circles.clip(start - leash_px, start + leash_px)
+    return circles
+
+
+def _available(mask: Mask, owners: NDArray[np.int32], points: Points) -> Mask:
+    owner = values_at(owners, points)
+    return np.asarray(values_at(mask, points) & ((owner == 0) | (owner == np.arange(1, len(points) + 1)[:, None])))
+
+
+def unmelted(circles: Circles, merit: Floats) -> Mask:
+    """The circles that are left when each melts into any better one that it overlaps."""
+    return winners(merit, *overlapping(circles, MELTING_OVERLAP))

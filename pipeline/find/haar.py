@@ -1,0 +1,125 @@
+"""The first paper's detector: a Haar cascade, scanned from the largest objects down to the smallest in the photo."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import TallyError
+from ..geometry import Floats
+from ..objects import Found
+from ..photo import Photo, Pixels
+from .circles import Circles, overlapping, pairs_within, winners
+from .drawing import outlines_picture
+from .scene import Scene
+
+WINDOW_PX = 16
+OBJECT_RADIUS_PX = 5.75
+"""The window takes in some of the object's surroundings."""
+BORDER_PX = 4
+SIZES_PER_OCTAVE = 8
+MIN_SCAN_PIXELS = 250_000
+MAX_SCAN_PIXELS = 4_000_000
+SIZE_SPREAD = 2.8
+"""Objects are from this many times smaller to this many times larger than the usual one."""
+EVEN_VOTES = 3
+"""An object that this many windows agree on is as likely true as false."""
+SIZING_VOTES = 5
+
+
+def detect(scene: Scene) -> Scene:
+    """Likely objects, as circles. Those that few windows voted for are set aside."""
+    if scene.kind.cascade is None:
+        raise TallyError("no_cascade", f"The kind {scene.kind.name} has no Haar cascade. Use the method auto.")
+    circles, votes = _scan(scene.photo, _load(scene.kind.cascade))
+    confidences = votes**2 / (votes**2 + EVEN_VOTES**2)
+    found = [Found.circle(*row) for row in np.c_[circles, confidences].tolist()]
+    likely = tuple(one for one in found if one.confidence >= 0.5)
+    unlikely = tuple(one for one in found if one.confidence < 0.5)
+    scene.show("1-detected", lambda: outlines_picture(scene.photo, likely, unlikely))
+    return replace(scene, objects=likely, set_aside=unlikely)
+
+
+def cascade_grey(rgb: Pixels) -> Pixels:
+    """Red, in which wood and fruit stand out from leaves and sky; stretched, since OpenCV skips faint windows."""
+    red = cv2.extractChannel(rgb, 0)
+    dark, bright = np.percentile(red[::4, ::4], [1, 99.5])
+    levels = np.clip((np.arange(256) - dark) / max(bright - dark, 32), 0, 1) ** 0.7
+    return cv2.LUT(red, np.rint(255 * levels).astype(np.uint8))
+
+
+def window_corners(cascade: cv2.CascadeClassifier, grey: Pixels) -> NDArray[np.int_]:
+    """The top left corner of each window that the cascade accepts at this one size, in a fixed order."""
+    size = (WINDOW_PX, WINDOW_PX)
+    corners = np.reshape(cascade.detectMultiScale(grey, 2, 0, minSize=size, maxSize=size), (-1, 4))[:, :2].astype(int)
+    return corners[np.lexsort(corners.T)]
+
+
+def _load(file: Path) -> cv2.CascadeClassifier:
+    cascade = cv2.CascadeClassifier()
+    try:
+        usable = cascade.load(str(file)) and tuple(cascade.getOriginalWindowSize()) == (WINDOW_PX, WINDOW_PX)
+    except cv2.error:
+        usable = False
+    if not usable:
+        raise TallyError("bad_kind", f"{file} is not a cascade with a {WINDOW_PX} px window. Train the kind again.")
+    return cascade
+
+
+def _scan(photo: Photo, cascade: cv2.CascadeClassifier) -> tuple[Circles, Floats]:
+    """Look ever closer, until the windows are too small for any object like the usual one."""
+    photo_pixels = photo.info.width * photo.info.height
+    hits, usual_radius_px = np.zeros((0, 3)), None
+    circles, votes = _grouped(hits)
+    for octave_zoom in _octaves(photo):
+        finest_zoom = SIZE_SPREAD * OBJECT_RADIUS_PX / usual_radius_px if usual_radius_px else math.inf
+        zooms = octave_zoom * 2 ** -(np.arange(SIZES_PER_OCTAVE) / SIZES_PER_OCTAVE)
+        if not len(zooms := zooms[zooms <= max(finest_zoom, math.sqrt(MIN_SCAN_PIXELS / photo_pixels))]):
+            break
+        view = photo.at(octave_zoom)
+        grey = cascade_grey(view.pixels)
+        hits = np.vstack([hits, *(_hits(cascade, grey, zoom / view.zoom) / view.zoom for zoom in zooms)])
+        circles, votes = _grouped(hits)
+        usual_radius_px = _usual_radius_px(circles, votes)
+    if usual_radius_px is None:
+        return circles[:0], votes[:0]
+    in_range = np.abs(np.log(circles[:, 2] / usual_radius_px)) <= math.log(SIZE_SPREAD)
+    return circles[in_range], votes[in_range]
+
+
+def _octaves(photo: Photo) -> Iterator[float]:
+    """Doubling zooms, from the one at which a window covers the photo."""
+    zoom = 2.0 ** math.ceil(math.log2(WINDOW_PX / min(photo.info.width, photo.info.height)))
+    while zoom <= 1 and photo.info.width * photo.info.height * zoom**2 <= MAX_SCAN_PIXELS:
+        yield zoom
+        zoom *= 2
+
+
+def _hits(cascade: cv2.CascadeClassifier, grey: Pixels, zoom: float) -> Circles:
+    small = cv2.resize(grey, None, None, zoom, zoom, cv2.INTER_LINEAR)
+    padded = cv2.copyMakeBorder(small, BORDER_PX, BORDER_PX, BORDER_PX, BORDER_PX, cv2.BORDER_REPLICATE)
+    centres = window_corners(cascade, padded) + WINDOW_PX / 2 - BORDER_PX
+    return np.asarray(np.c_[centres, np.full(len(centres), OBJECT_RADIUS_PX)] / zoom)
+
+
+def _grouped(hits: Circles) -> tuple[Circles, Floats]:
+    """The mean of each cluster of windows of like place and size, and how many there are in it."""
+    i, j = pairs_within(hits[:, :2], 0.4 * hits[:, 2], hits[:, :2])
+    alike = np.abs(np.log(hits[i, 2] / hits[j, 2])) < 0.3
+    i, j = i[alike], j[alike]
+    votes = np.bincount(i, minlength=len(hits)).astype(float)
+    means = np.stack([np.bincount(i, column[j], len(hits)) / votes for column in hits.T], axis=-1)
+    peaks = winners(votes, i[i < j], j[i < j])
+    means, votes = means[peaks], votes[peaks]
+    kept = winners(votes, *overlapping(means, 0.6))
+    return means[kept], votes[kept]
+
+
+def _usual_radius_px(circles: Circles, votes: Floats) -> float | None:
+    """The median size of the clear detections. Small false ones are many, so large ones weigh more."""
+    radii, votes = circles[votes >= SIZING_VOTES, 2], votes[votes >= SIZING_VOTES]
+    return float(np.quantile(radii, 0.5, weights=votes**2 * radii, method="inverted_cdf")) if len(radii) else None
