@@ -17,6 +17,7 @@ MODULES = {
     "export": "export",
     "import": "import_",
     "doctor": "doctor",
+    "card": "card",
 }
 
 

@@ -1,0 +1,16 @@
+"""Photo in, measurement out. `measure` loads on first use, so that the rules can be imported without OpenCV."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .measuring import measure
+
+__all__ = ["measure"]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "measure":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .measuring import measure
+
+    return measure

@@ -1,0 +1,83 @@
+"""Units of measure, and numbers as they are shown."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from ..kind import Trade
+
+System = Literal["metric", "imperial"]
+
+FOOT_M = 0.3048
+LENGTHS_M = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254, '"': 0.0254, "ft": FOOT_M, "'": FOOT_M}
+MASSES_KG = {"g": 0.001, "kg": 1.0, "t": 1000.0, "oz": 0.028349523125, "lb": 0.45359237}
+VOLUMES_M3 = {"m³": 1.0, "ft³": FOOT_M**3, "cords": 128 * FOOT_M**3, "h ft": 4 / math.pi * FOOT_M**3}
+
+
+def converted(value: float, unit: str, wanted: str) -> float:
+    sizes = LENGTHS_M | MASSES_KG | VOLUMES_M3 | {"m²": 1.0, "ft²": FOOT_M**2}
+    return value if unit == wanted else value * sizes[unit] / sizes[wanted]
+
+
+def rounded(value: float, decimals: int = 0) -> float:
+    """Half up, as the trade does and Python's `round` does not."""
+    return float(math.floor(round(value * 10**decimals, 6) + 0.5) / 10**decimals)
+
+
+def shown(value: float, decimals: int) -> str:
+    """With narrow spaces between the thousands, since commas and points are misread across borders."""
+    return f"{rounded(value, decimals):{',' if abs(value) >= 10_000 else ''}.{decimals}f}".replace(",", "\u202f")
+
+
+@dataclass(frozen=True)
+class Unit:
+    """How values that are held in `held_in` are shown."""
+
+    name: str
+    decimals: int
+    held_in: str
+
+    def of(self, value: float) -> float:
+        return converted(value, self.held_in, self.name)
+
+    def text(self, value: float) -> str:
+        return f"{shown(self.of(value), self.decimals)} {self.name}"
+
+    def brief(self, value: float) -> str:
+        """Without the unit or trailing zeros, as for a value that was typed."""
+        return f"{rounded(self.of(value), 3):.10g}"
+
+
+@dataclass(frozen=True)
+class Units:
+    size: Unit
+    """Of one object."""
+    length: Unit
+    """Of a stack, or a log along its axis."""
+    area: Unit
+    log_volume: Unit
+    stack_volume: Unit
+    piece_mass: Unit
+    mass: Unit
+
+    @classmethod
+    def of(cls, system: System, trade: Trade) -> "Units":
+        if system == "imperial":
+            return cls(
+                Unit("in", 1 if trade in ("timber", "fish") else 2, "mm"),
+                Unit("ft", 1, "m"),
+                Unit("ft²", 1, "m²"),
+                Unit("ft³", 2, "m³"),
+                Unit("ft³", 1, "m³"),
+                Unit("oz", 1, "g"),
+                Unit("lb", 2, "kg"),
+            )
+        return cls(
+            Unit("cm" if trade in ("timber", "fish") else "mm", 1, "mm"),
+            Unit("m", 2, "m"),
+            Unit("m²", 2, "m²"),
+            Unit("m³", 3, "m³"),
+            Unit("m³", 2, "m³"),
+            Unit("g", 0, "g"),
+            Unit("kg", 3, "kg"),
+        )

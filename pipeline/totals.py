@@ -1,0 +1,225 @@
+"""From graded objects to classes, totals and value."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from .geometry import Floats
+from .kind import Kind
+from .objects import Notice
+from .result import Measured, Part, SizeClass, Spread, Totals, Value
+from .rules.grading import Goods, Grading, Mask, table_name
+from .rules.stack import Stack
+from .rules.tables import LOG_RULES
+from .rules.units import converted, rounded
+
+MIN_IN_FULL_VIEW = 5
+HEAP_HIDDEN_SHARE = 0.1
+"""With more than this share partly covered or cut by the frame, there are others that do not show at all."""
+SIDES_MAY_DIFFER = 0.03
+TAPE_MAY_DIFFER = 0.03
+LEFT_OUT_TO_MENTION = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class Reckoning:
+    """`objects`, `goods` and `grading` run in the same order, the back of the stack included."""
+
+    kind: Kind
+    objects: Sequence[Measured]
+    goods: Goods
+    grading: Grading
+
+    @cached_property
+    def _front(self) -> Mask:
+        return ~self.goods.on_back
+
+    @cached_property
+    def _sized(self) -> Mask:
+        return self._front & ~np.isnan(self.grading.size_mm)
+
+    @cached_property
+    def _in_full_view(self) -> Mask:
+        return np.array([not (each.found.hidden or each.found.cut_off) for each in self.objects], bool)
+
+    @cached_property
+    def _culled(self) -> Mask:
+        return self._front & np.array([each.marks.cull for each in self.objects], bool)
+
+    @cached_property
+    def typical(self) -> Mask:
+        """Those whose sizes stand for all."""
+        clear = self._sized & self._in_full_view
+        return clear if clear.sum() >= MIN_IN_FULL_VIEW else self._sized
+
+    @cached_property
+    def _heap(self) -> bool:
+        if self.grading.mass_g is None or self.goods.terms.layout:
+            return self.grading.mass_g is not None and self.goods.terms.layout == "heap"
+        return bool((self._front & ~self._in_full_view).sum() > HEAP_HIDDEN_SHARE * self._front.sum())
+
+    @cached_property
+    def _sampled(self) -> Mask:
+        """Those that shares are taken of."""
+        return self.typical if self._heap else self._sized
+
+    @cached_property
+    def _averages_sides(self) -> bool:
+        volume, back = self.grading.volume, self.goods.on_back
+        return volume is not None and bool(np.nansum(volume[back]) and np.nansum(volume[~back]))
+
+    @cached_property
+    def _amounts(self) -> Floats:
+        """Each object's part of the total volume, or of the mass in kg that shares are taken of."""
+        volume, mass_g = self.grading.volume, self.grading.mass_g
+        if volume is None:
+            return np.where(self._sampled, np.nan if mass_g is None else mass_g / 1000, np.nan)
+        to_mean = np.nansum(volume) / 2 / np.nansum(volume[self._front]) if self._averages_sides else 1
+        return np.where(self._front, volume * to_mean, np.nan)
+
+    @cached_property
+    def _amount(self) -> float | None:
+        return _sum(self._amounts)
+
+    @cached_property
+    def _mass_kg(self) -> float | None:
+        if self.grading.mass_g is None:
+            return None
+        all_known = not np.isnan(self._amounts[self._sized]).any()
+        return self.goods.terms.weight_kg or (self._amount if all_known and not self._heap else None)
+
+    def _shares(self, members: Mask) -> tuple[float | None, float | None, float | None]:
+        """Their volume, their mass in kg, and their share of either."""
+        if not self._amount:
+            return None, None, None
+        amount = _sum(self._amounts[members]) or 0.0
+        if self.grading.volume is not None:
+            return _sum(self._amounts[members]), None, amount / self._amount
+        return None, self._mass_kg and self._mass_kg * amount / self._amount, amount / self._amount
+
+    def classes(self) -> Iterator[SizeClass]:
+        for number, band in self.grading.banded.bands.items():
+            if (members := self._front & (self.grading.banded.numbers == number)).any():
+                count_share = float(members[self._sampled].mean())
+                yield SizeClass(band, int(members.sum()), count_share, *self._shares(members))
+
+    def totals(self, complete: bool, stack: Stack | None, scaled: bool) -> Totals:
+        terms, grading = self.goods.terms, self.grading
+        has_volume, weighed = grading.volume is not None, grading.mass_g is not None and terms.weight_kg
+        nothing = has_volume and scaled and terms.length_m and not self.objects
+        limited = self._sized & ~np.isnan(grading.minimum_mm)
+        minimums, undersized = set(grading.minimum_mm[limited].tolist()), grading.undersized
+        mean_kg = self._amount and self._amount / int((~np.isnan(self._amounts)).sum())
+        totals = Totals(
+            complete=complete and not any(notice.code == "outside_table" for notice in grading.warnings),
+            unsized=int((self._front & ~self._sized).sum()),
+            volume=0.0 if nothing else self._amount if has_volume else None,
+            volume_unit=LOG_RULES[terms.rule].unit if has_volume else None,
+            mass_kg=self._mass_kg,
+            basis="as weighed" if weighed else grading.basis + ", mean of front and back" * self._averages_sides,
+            uncertainty=None if weighed else self._uncertainty(),
+            heap=self._heap,
+            seen_mass_kg=None if grading.mass_g is None else _sum(grading.mass_g[self._front] / 1000),
+            estimated_count=round(weighed / mean_kg) if weighed and mean_kg and self._heap else None,
+            culls=int(self._culled.sum()),
+            minimum_mm=minimums.pop() if len(minimums) == 1 else None,
+            undersized=int(undersized[limited].sum()) if limited.any() else None,
+            undersized_share=float(undersized[self._sampled].mean()) if limited.any() else None,
+            back_count=int(self.goods.on_back.sum()) or None,
+            tape_difference=self._tape_difference(),
+            sizes=self._spread(),
+            parts=tuple(self._parts()),
+            stack=stack,
+        )
+        return replace(totals, value=self._value(totals))
+
+    def warnings(self, totals: Totals) -> Iterator[Notice]:
+        plural, count = self.kind.plural, int(self._front.sum())
+        if self._amount and not self._heap and totals.unsized > LEFT_OUT_TO_MENTION * count:
+            what = "volume" if totals.volume_unit else "mass"
+            if what == "volume" or not self.goods.terms.weight_kg:
+                message = f"{totals.unsized} of the {count} {plural} could not be sized, so the {what} leaves them out."
+                yield Notice("unsized", message)
+        if totals.back_count and abs(totals.back_count - count) > max(1, SIDES_MAY_DIFFER * count):
+            message = f"The front shows {count} {plural} and the back {totals.back_count}. Check both for missed ones."
+            yield Notice("sides_differ", message)
+        if any(each.marks.cull or each.marks.grade for each in self._on_back()):
+            yield Notice("marked_on_back", "Grades and culls count only on the front. Mark these logs there.")
+        if totals.sizes and abs(difference := totals.tape_difference or 0) > TAPE_MAY_DIFFER + totals.sizes.uncertainty:
+            reading = f"{abs(difference):.0%} {'larger' if difference > 0 else 'smaller'}"
+            yield Notice("tape_disagrees", f"The photo reads the taped {plural} {reading}. Check the scale.")
+
+    def _on_back(self) -> list[Measured]:
+        return [self.objects[index] for index in np.flatnonzero(self.goods.on_back)]
+
+    def _uncertainty(self) -> float | None:
+        """One scale errs alike for all its objects, so their errors add up and do not average out."""
+        if not self._amount:
+            return None
+        return self.grading.power * float(np.nansum(self._amounts * self.goods.sizes.uncertainty)) / self._amount
+
+    def _spread(self) -> Spread | None:
+        sizes = self.grading.size_mm[self.typical]
+        if not len(sizes):
+            return None
+        deviation = sizes.std(ddof=1) if len(sizes) > 1 else 0
+        uncertainty = self.goods.sizes.uncertainty[self.typical].mean()
+        figures = sizes.mean(), np.median(sizes), deviation, sizes.min(), sizes.max(), uncertainty
+        return Spread(len(sizes), *map(float, figures))
+
+    def _tape_difference(self) -> float | None:
+        sizes = self.goods.sizes
+        read_mm = sizes.length_mm if self.kind.form in ("tuber", "fish") else sizes.diameter_mm
+        taped_mm = np.array([each.marks.taped_mm for each in self.objects], np.float64)
+        both = ~np.isnan(read_mm + taped_mm)
+        return float(read_mm[both].sum() / taped_mm[both].sum() - 1) if both.any() else None
+
+    def _parts(self) -> Iterator[Part]:
+        """Nothing, unless the marks tell some objects from the others."""
+        groups = defaultdict(list)
+        folded = {name: table_name(name) for name in set(self.goods.species)}
+        for index in np.flatnonzero(self._front).tolist():
+            each = self.objects[index]
+            groups[each.marks.cull, folded[each.species], each.marks.grade.upper()].append(index)
+        if all(key == (False, table_name(self.goods.terms.species), "") for key in groups):
+            return
+        for _, indices in sorted(groups.items()):
+            first, members = self.objects[indices[0]], np.zeros(len(self.objects), bool)
+            members[indices] = True
+            yield Part(first.species, first.marks.grade, first.marks.cull, len(indices), *self._shares(members)[:2])
+
+    def _value(self, totals: Totals) -> Value | None:
+        terms, stack = self.goods.terms, totals.stack
+        if terms.price is None:
+            return None
+        per = terms.price_per or ("volume" if totals.volume_unit else "piece" if self.grading.mass_g is None else "kg")
+        culled = self._shares(self._culled)[2] or totals.culls / max(int(self._front.sum()), 1)
+        offers: dict[str, tuple[float | None, int, str, str, float | None]] = {}
+        if totals.volume_unit:
+            thousands = totals.volume_unit == "bd ft"
+            volume, unit = (totals.volume or 0) / (1000 if thousands else 1), totals.volume_unit
+            offers["volume"] = volume or None, 3, "1000 bd ft" if thousands else unit, totals.basis, totals.uncertainty
+        if stack:
+            offers["stacked-m3"] = stack.net_m3, 2, "m³", "stacked, net, over bark", stack.uncertainty
+            offers["cord"] = stack.cords, 2, "cords", "stacked, net, over bark", stack.uncertainty
+            offers["solid-m3"] = stack.solid_by_factor_m3, 2, "m³", stack.factor_basis, stack.uncertainty
+        if totals.mass_kg:
+            for name, unit, decimals in (("kg", "kg", 3), ("tonne", "t", 4), ("lb", "lb", 2)):
+                offers[name] = converted(totals.mass_kg, "kg", unit), decimals, unit, totals.basis, totals.uncertainty
+        if per == "piece":
+            culled = totals.culls / max(int(self._front.sum()), 1)
+            count = totals.estimated_count if totals.heap else int(self._front.sum())
+            offers[per] = count, 0, self.kind.plural, "estimated from the weight" if totals.heap else "counted", None
+        quantity, decimals, unit, basis, uncertainty = offers.get(per, (None, 0, "", "", None))
+        if quantity is None:
+            return None
+        quantity, basis = rounded(quantity * (1 - culled), decimals), basis + ", without culls" * bool(totals.culls)
+        amount = rounded(quantity * terms.price, 2)
+        return Value(amount, terms.currency, terms.price, quantity, decimals, unit, basis, uncertainty)
+
+
+def _sum(values: Floats) -> float | None:
+    return None if np.isnan(values).all() else float(np.nansum(values))
