@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..geometry import Floats, Points, directions
 
@@ -19,6 +20,9 @@ class EllipseStack:
 
     centres: Points
     stretches: Floats
+
+    def __getitem__(self, chosen: NDArray[np.intp] | NDArray[np.bool_]) -> "EllipseStack":
+        return EllipseStack(self.centres[chosen], self.stretches[chosen])
 
     @property
     def radii(self) -> Floats:

@@ -1,0 +1,99 @@
+"""Shape-bias graph cut as a stage, which starts from detections, and as tap to add, which starts from one point."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import TallyError
+from ..geometry import Point, Points, areas, contains, resampled
+from ..kind import Kind
+from ..objects import Found
+from ..photo import Photo
+from .drawing import outlines_picture
+from .edge_detector import outermost_ellipses
+from .neighbours import Neighbours
+from .profiles import in_frame, lengths
+from .scene import Scene
+from .shape_cut import Round, ShapeCut, patch_for
+from .shapes import RING_POINTS, nearest_on_rings, shape_model
+from .tap_start import start_at
+
+STAIRCASE_PX = 0.8
+"""On the patch. An outline this near its shape differs from it only by the steps of the pixels."""
+MIN_SHARE_COVERED = 0.1
+"""An object is hidden when others cover this much of its shape."""
+MIN_SHARE_SEEN = 0.4
+"""With less of its shape in sight, an object is not sized."""
+
+
+def refine(scene: Scene) -> Scene:
+    """Outline each object anew, the surest first. Where two detections overlap, the first to be cut takes its share."""
+    model, neighbours = shape_model(scene.kind), Neighbours(scene.objects)
+    settled: set[Found] = set()
+    for index in np.argsort([-found.confidence for found in scene.objects], kind="stable").tolist():
+        found = scene.objects[index]
+        start = model.closest(resampled(found.outline if found.whole is None else found.whole, RING_POINTS))
+        patch = patch_for(scene.photo, start)
+        near = neighbours.touching(patch.corner, patch.far_corner)
+        claimed, owned = (
+            patch.filled(piece for other in near if (other in settled) == done for piece in other.pieces)
+            for done in (False, True)
+        )
+        cut = ShapeCut(scene.photo, model, start, patch, owned | (claimed & ~patch.filled(found.pieces)))
+        if rounds := list(cut.rounds()):
+            found = replace(as_found(cut, rounds[-1]), confidence=found.confidence, stray=found.stray)
+        neighbours.put(index, found)
+        settled.add(found)
+    scene.show("sbgc", lambda: outlines_picture(scene.photo, neighbours.objects))
+    return replace(scene, objects=tuple(neighbours.objects))
+
+
+def outline_at(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found] = ()) -> Found:
+    """The object under a point. It keeps out of the neighbours, but for any that the point itself lies in."""
+    cut = cut_at(photo, kind, point, neighbours)
+    if rounds := list(cut.rounds()):
+        return as_found(cut, rounds[-1])
+    return Found((cut.start.clip(0, (photo.info.width, photo.info.height)),), None, 1.0, hidden=True)
+
+
+def cut_at(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found] = ()) -> ShapeCut:
+    """The graph that a tap sets up."""
+    seed, others, model = np.array(point, np.float64), Neighbours(neighbours), shape_model(kind)
+    if not in_frame(photo, seed):
+        size = f"{photo.info.width}×{photo.info.height}"
+        raise TallyError(
+            "outside_photo", f"The point {point[0]:g},{point[1]:g} lies outside the photo, which is {size}."
+        )
+    # What lies on a plate is often the better object close up, so only the whole photo's edges show what is meant.
+    dishes = outermost_ellipses(photo) if kind.recipes["auto"].detect == "edges" else []
+    under = [dish for dish in dishes if contains(dish.outline, seed)]
+    start = max(under, key=lambda dish: dish.confidence).outline if under else start_at(photo, model, seed, others)
+    patch = patch_for(photo, start, seed)
+    return ShapeCut(photo, model, start, patch, others.taken(patch, but=others.holding(seed)), seed)
+
+
+def as_found(cut: ShapeCut, last: Round) -> Found:
+    """The object that the rounds ended on."""
+    outline = _without_staircase(cut, last.outline, last.shape)
+    inside = cut.patch.filled([last.shape])
+    cut_off = not in_frame(cut.photo, last.shape).all()
+    hidden = bool(cut.taken[inside].sum() > MIN_SHARE_COVERED * inside.sum())
+    whole: Points | None = outline
+    if cut_off or hidden:
+        whole = last.shape if last.mask.sum() >= MIN_SHARE_SEEN * areas(last.shape) * cut.patch.zoom**2 else None
+    return Found((outline, *cut.pieces_of(last.mask)[1:]), whole, 1.0, cut_off=cut_off, hidden=hidden)
+
+
+def _without_staircase(cut: ShapeCut, outline: Points, shape: Points) -> Points:
+    gaps = nearest_on_rings(shape, outline) - outline
+    smooth = outline + gaps / (1 + (lengths(gaps) * cut.patch.zoom / STAIRCASE_PX)[:, None] ** 4)
+    smooth = np.where(cut.patch.look_up(cut.taken, smooth)[:, None], outline, smooth)
+    # The patch's pixels do not line up with the frame, so a cut-off outline stops a little short of it.
+    size = np.array([cut.photo.info.width, cut.photo.info.height])
+    near_px = 1.5 / cut.patch.zoom
+    at_start, at_end = (
+        (smooth < near_px) & (shape.min(axis=0) < 0),
+        (smooth > size - near_px) & (shape.max(axis=0) > size),
+    )
+    return np.asarray(np.where(at_start, 0, np.where(at_end, size, smooth)).clip(0, size))
