@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry import Floats, Point, Points
-from ..photo_header import FULL_FRAME_DIAGONAL_MM
+from ..photo_header import equivalent_focal_px
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Camera:
 
     @property
     def focal_px(self) -> float:
-        return self.focal_mm * math.hypot(*self.size) / FULL_FRAME_DIAGONAL_MM
+        return equivalent_focal_px(self.focal_mm, *self.size)
 
     @cached_property
     def axes(self) -> Floats:

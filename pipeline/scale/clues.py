@@ -43,6 +43,7 @@ class Ellipses:
     radii: Floats
     clear: NDArray[np.bool_]
     """All of it shows."""
+    shares_in_sight: Floats
 
     @classmethod
     def of(cls, objects: Sequence[Found]) -> "Ellipses":
@@ -50,7 +51,12 @@ class Ellipses:
         centres, covariances = moments(rings)
         radii = np.sqrt(areas(rings) / np.pi)
         clear = np.array([not (found.cut_off or found.hidden or found.whole is None) for found in objects], bool)
-        return cls(centres, covariances, radii, clear & (radii > 1))
+        shares = np.ones(len(radii))
+        hidden = np.flatnonzero([found.hidden for found in objects])
+        shares[hidden] = areas(stacked([objects[index].outline for index in hidden])) / (
+            np.pi * radii[hidden] ** 2 + 1e-9
+        )
+        return cls(centres, covariances, radii, clear & (radii > 1), shares)
 
     @property
     def elliptic(self) -> NDArray[np.bool_]:

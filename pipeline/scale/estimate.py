@@ -12,14 +12,13 @@ from ..kind import Kind
 from ..objects import Finding, Found, Notice
 from . import notices
 from .clues import Clue, Ellipses, to_frame
-from .heap import height_error, judge_level
+from .heap import allowing_for_height, judge_level
 from .homography import fitted, local_zoom, mapped, similarity
 from .references import Reference, References, rectangles
-from .scale import BY_TRUST, Level, Scale, Source
+from .scale import BY_TRUST, Z_90, Level, Scale, Source
 from .slant import TILT, KnownPose, Sighting, Slant, fit_slant
 from .sources import ScaleSources
 
-Z_90 = 1.645
 OUTLINE_BIAS_SD = 0.005
 """How much the outlines of one photo run inside or outside the true edges, together."""
 MIN_OBJECTS_FOR_SIZE_CLUE = 12
@@ -91,7 +90,12 @@ class Survey:
             scales.append(replace(fitting, source="saved", level=self.sources.level or fitting.level))
         elif saved:
             unused.append(notices.SAVED_SCALE_UNFIT)
-        return sorted(scales, key=lambda scale: BY_TRUST.index(scale.source)), unused
+        return [
+            self.with_height(scale) for scale in sorted(scales, key=lambda each: BY_TRUST.index(each.source))
+        ], unused
+
+    def with_height(self, scale: Scale) -> Scale:
+        return allowing_for_height(scale, self.ellipses, self.kind.form, self.finding.photo)
 
     def warnings(self, scale: Scale) -> Iterator[Notice]:
         """About the use of this scale on this photo."""
@@ -127,12 +131,8 @@ class Survey:
             homography = self._through_corners(homography)
         level = self.sources.level or judge_level(self.ellipses, reference, self.kind.form)
         scale = self.placed(homography, pose, reference.source, level)
-        errors = (
-            reference.error,
-            OUTLINE_BIAS_SD,
-            height_error(self.ellipses, scale, self.kind.form, self.finding.photo),
-        )
-        return replace(scale, uncertainty=math.hypot(self._slant_doubt(reference), Z_90 * math.hypot(*errors)))
+        error = math.hypot(reference.error, OUTLINE_BIAS_SD)
+        return replace(scale, uncertainty=math.hypot(self._slant_doubt(reference), Z_90 * error))
 
     def _through_corners(self, near: Floats) -> Floats:
         """Four corners fix a homography by themselves, even in a photo that was cropped or warped."""
@@ -142,8 +142,8 @@ class Survey:
         return similarity(turn / abs(turn)) @ homography
 
     def _slant_doubt(self, reference: Reference) -> float:
-        """The 90th percentile of the error in an object's size, over the likely poses and the objects' places."""
+        """The 90th percentile of the error in the objects' mean size, over the likely poses."""
         places = mapped(to_frame(self.finding.photo), self._places_px)
         poses = np.r_[self.slant.pose[None], self.slant.samples]
-        log_sizes = reference.log_mm(poses)[:, None] + self.sighting.log_zooms(poses, places)
+        log_sizes = reference.log_mm(poses) + self.sighting.log_zooms(poses, places).mean(axis=1)
         return float(np.quantile(np.abs(log_sizes[1:] - log_sizes[0]), 0.9))

@@ -1,6 +1,7 @@
 """How high thick objects lie against the scale's plane: on it, or in a heap under or beside it."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,21 @@ from ..geometry import Points
 from ..kind import Form
 from ..objects import PhotoInfo
 from .clues import Ellipses
+from .constellation import nearest
 from .references import Reference
-from .scale import Level, Scale
+from .scale import Z_90, Level, Scale
 from .slant import KNOWN_LOG_FOCAL_SD, UNKNOWN_LOG_FOCAL_SD
-from .solids import HALF_THICKNESSES_ABOVE_PLANE, THICKNESS_PER_WIDTH
+from .solids import THICKNESS_PER_WIDTH, lift
 
 MIN_HEAP = 8
 MAX_PROBES = 100
-HEIGHT_SD = 0.15
-"""In half-thicknesses, for objects that rest on the plane. The next two are for heaps."""
-HEAP_HEIGHT_SD, HEAP_ON_PLANE_HEIGHT_SD = 0.5, 1.5
+TOUCHING, OVERLAPPING = 1.15, 0.88
+"""The distance between two centres over the sum of their radii."""
+MAX_LAYERS = 4
+HEIGHT_SD, HEAP_HEIGHT_SD = 0.15, 0.3
+"""In half-thicknesses, as is the next."""
+SUNK_UNDER_SHEET = 0.3
+"""A sheet rests on the highest of a heap."""
 
 
 def is_heap(seen: Ellipses) -> bool:
@@ -26,7 +32,7 @@ def is_heap(seen: Ellipses) -> bool:
         return False
     probes = slice(None, None, len(seen.radii) // MAX_PROBES + 1)
     apart = np.linalg.norm(seen.centres[probes, None] - seen.centres, axis=-1) / (seen.radii[probes, None] + seen.radii)
-    touching, overlapping = (apart < 1.15).sum(axis=1) - 1, (apart < 0.85).sum(axis=1) - 1
+    touching, overlapping = (apart < TOUCHING).sum(axis=1) - 1, (apart < OVERLAPPING).sum(axis=1) - 1
     return bool(np.median(touching) >= 3 and np.mean(overlapping > 0) > 0.2)
 
 
@@ -46,17 +52,32 @@ def surrounded(place: Points, centres: Points, sectors: int) -> bool:
     return len(np.unique(np.floor(np.angle((centres - place) @ (1, 1j)) / (np.pi / 4)) % 8)) >= sectors
 
 
-def height_error(seen: Ellipses, scale: Scale, form: Form, photo: PhotoInfo) -> float:
-    """The relative standard error of a size that comes from not knowing how near the lens the objects are."""
+def allowing_for_height(scale: Scale, seen: Ellipses, form: Form, photo: PhotoInfo) -> Scale:
+    """The scale with the lift of a heap, and less sure by how little is known of the objects' height."""
     if not THICKNESS_PER_WIDTH[form] or not len(seen.radii):
-        return 0.0
-    half_thickness_mm = THICKNESS_PER_WIDTH[form] * float(np.median(seen.radii)) * scale.mm_per_px
-    height_sd = HEIGHT_SD
+        return scale
+    heap_lift, height_sd = 0.0, HEIGHT_SD
     if is_heap(seen):
-        height_sd = HEAP_ON_PLANE_HEIGHT_SD if scale.level == "under" else HEAP_HEIGHT_SD
+        heap_lift = {"under": _piled_height(seen), "middle": 0.0, "top": -SUNK_UNDER_SHEET}[scale.level]
+        height_sd = math.hypot(HEAP_HEIGHT_SD, heap_lift / 3)
+    scale = replace(scale, heap_lift=heap_lift)
+    half_thickness_mm = THICKNESS_PER_WIDTH[form] * float(np.median(seen.radii)) * scale.mm_per_px
     focal_sd = KNOWN_LOG_FOCAL_SD if photo.focal_px else UNKNOWN_LOG_FOCAL_SD
-    return (
-        half_thickness_mm
-        / scale.lens_mm[2]
-        * math.hypot(height_sd, focal_sd * HALF_THICKNESSES_ABOVE_PLANE[scale.level])
-    )
+    error = half_thickness_mm / scale.lens_mm[2] * math.hypot(height_sd, focal_sd * lift(scale))
+    return replace(scale, uncertainty=math.hypot(scale.uncertainty, Z_90 * error))
+
+
+def _piled_height(seen: Ellipses) -> float:
+    """How far, at the least, the objects in full view lie above the lowest in sight, in half-thicknesses.
+
+    Two solids cannot share a space, so the more one outline overlaps another, the further in front of it it is.
+    """
+    order = np.argsort(seen.shares_in_sight, kind="stable")
+    centres, radii, heights = seen.centres[order], seen.radii[order], np.zeros(len(order))
+    neighbours = nearest(centres, centres, MIN_HEAP)
+    apart = np.linalg.norm(centres[neighbours] - centres[:, None], axis=-1) / (radii[neighbours] + radii[:, None])
+    beneath = (neighbours < np.arange(len(order))[:, None]) & (seen.shares_in_sight[order][neighbours] < 1)
+    rises = np.where(beneath & (apart < OVERLAPPING), 2 * np.sqrt((1 - apart**2).clip(0)), -np.inf)
+    for _ in range(MAX_LAYERS):
+        heights = (heights[neighbours] + rises).max(axis=1, initial=0)
+    return float(heights[seen.clear[order]].mean()) if seen.clear.any() else 0.0

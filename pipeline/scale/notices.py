@@ -54,7 +54,7 @@ def about_markers(markers: Sequence[Marker], log_scales: Floats) -> Iterator[Not
 
 def about_heap(seen: Ellipses, scale: Scale, kind: Kind) -> Iterator[Notice]:
     if THICKNESS_PER_WIDTH[kind.form] and scale.level == "under" and is_heap(seen):
-        cause = f"The top of the heap is nearer the camera than {SOURCE_NAMES[scale.source]}, so sizes may read large."
+        cause = f"The heap stands above {SOURCE_NAMES[scale.source]}, by a height that can only be estimated."
         yield Notice("heap_above_scale", f"{cause} Lay the marker sheet on top of the heap.")
 
 

@@ -18,7 +18,7 @@ from .sources import Crate, KnownObject, ScaleSources
 
 TAP_ERROR = 0.0015
 """Of a point that the user marks, in frame units: 3 px in a 12 MP photo."""
-MARKER_CORNER_ERROR_PX = 0.15
+MARKER_CORNER_ERROR_PX = 0.08
 MARKER_FLATNESS = 0.001
 """How far a sheet's curl and the lens's distortion move a corner, as a share of the side."""
 MAX_MARKERS = 6

@@ -15,6 +15,9 @@ BY_TRUST: tuple[Source, ...] = get_args(Source)
 Level = Literal["under", "middle", "top"]
 """Where the scale's plane meets thick objects: the table under them, their middles, or a sheet lying on top."""
 
+Z_90 = 1.645
+"""Standard errors in the half-width of a 90% interval."""
+
 
 @dataclass(frozen=True, eq=False)
 class Scale:
@@ -30,6 +33,8 @@ class Scale:
     """The point of the plane that is nearest the lens, and the lens's distance from it."""
     slant_deg: float = 0.0
     level: Level = "under"
+    heap_lift: float = 0.0
+    """How many half-thicknesses higher than `level` says the measured objects lie, because they are heaped."""
 
     @classmethod
     def square_on(cls, mm_per_px: float, photo_size: tuple[int, int], uncertainty: float = 0.01) -> "Scale":
@@ -66,10 +71,13 @@ class Scale:
             homography = np.array(stored["homography"], np.float64).reshape(3, 3)
             width, height = map(int, stored["photo_size"])
             x, y, distance = map(float, stored["lens_mm"])
-            uncertainty, slant_deg = float(stored["uncertainty"]), float(stored["slant_deg"])
-            if not np.isfinite(np.linalg.inv(homography)).all() or min(width, height, distance) <= 0:
-                raise ValueError("the scale maps nothing")
-            lens_mm = (x, y, distance)
-            return cls(homography, (width, height), stored["source"], uncertainty, lens_mm, slant_deg, stored["level"])
-        except (KeyError, TypeError, ValueError) as error:
+            uncertainty, slant_deg, lift = (
+                float(stored.get(name, 0)) for name in ("uncertainty", "slant_deg", "heap_lift")
+            )
+            source, level = stored["source"], stored["level"]
+            finite = np.isfinite([*np.linalg.inv(homography).ravel(), x, y, uncertainty, slant_deg, lift]).all()
+            if not (finite and min(width, height, distance) > 0 and source in BY_TRUST and level in get_args(Level)):
+                raise ValueError("not a scale")
+            return cls(homography, (width, height), source, uncertainty, (x, y, distance), slant_deg, level, lift)
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise TallyError("bad_scale", "The saved scale is damaged. Set the scale again.") from error

@@ -19,17 +19,20 @@ from ..geometry import Floats, Points
 from .clues import Clue, Complexes, ovalness
 from .homography import local_zoom, mapped
 
-TILT, LOG_Q, STRETCH, OVAL_BIAS, SIZE_TREND, LEANS = slice(0, 2), 2, slice(3, 5), slice(5, 7), slice(7, 9), 9
+TILT, LOG_Q, STRETCH = slice(0, 2), 2, slice(3, 5)
 
 CAMERA_NUMBERS = 5
+OVAL_BIAS, OVAL_TREND, SIZE_TREND, LEANS = slice(5, 7), slice(7, 11), slice(11, 13), 13
 
 USUAL_FOCAL = 1.6
 """In frame units: a phone's main camera."""
 KNOWN_LOG_FOCAL_SD, UNKNOWN_LOG_FOCAL_SD = 0.03, 0.35
 SQUARE_ON_TILT_SD, SLANTED_TILT_SD, SQUARE_ON_CHANCE = 0.03, 0.35, 0.6
 EDITED_STRETCH_SD, EDITED_CHANCE = 0.06, 0.02
-ROUND_BIAS_SD, NOT_ROUND_BIAS_SD, NOT_ROUND_CHANCE = 0.008, 0.15, 0.01
-FLUSH_LEAN_SD, ASKEW_LEAN_SD, ASKEW_CHANCE = 0.025, 0.2, 0.1
+OVAL_BIAS_PER_SCATTER, OVAL_TREND_PER_SCATTER = 0.22, 0.3
+"""How much ovalness has other causes than the slant, such as logs that lie askew. Measured on a real walk."""
+NOT_ROUND_BIAS_SD, NOT_ROUND_CHANCE = 0.15, 0.01
+FLUSH_LEAN_SD, ASKEW_LEAN_SD, ASKEW_CHANCE = 0.015, 0.12, 0.15
 SIZE_TREND_PER_SCATTER = 0.4
 """How much sizes may truly change across the group, as when thick logs are stacked first."""
 STAND_OFF_SD = 0.004
@@ -107,7 +110,8 @@ class Sighting:
         """Each observation's distance from what the poses predict, in standard errors."""
         parts = [np.zeros((*poses.shape[:-1], 0))]
         if len(self.ovals.places):
-            bias = (poses[..., OVAL_BIAS] @ (1, 1j))[..., None]
+            trend = poses[..., OVAL_TREND] @ np.kron(self.ovals.places.T, [[1], [1j]])
+            bias = (poses[..., OVAL_BIAS] @ (1, 1j))[..., None] + trend
             off = self.ovals.means - bias - ovalness_of_circles(self.homographies(poses), self.ovals.places)
             parts += [off.real / self.ovals.errors, off.imag / self.ovals.errors]
         if len(self.sizes.places):
@@ -164,7 +168,9 @@ def _explanations(sighting: Sighting) -> tuple[Floats, Floats, Floats]:
     count = LEANS + 2 * len(sighting.rectangles)
     usual = np.full(count, FLUSH_LEAN_SD)
     usual[LOG_Q] = KNOWN_LOG_FOCAL_SD if sighting.focal else UNKNOWN_LOG_FOCAL_SD
-    usual[STRETCH], usual[OVAL_BIAS] = 0.001, ROUND_BIAS_SD
+    usual[STRETCH] = 0.001
+    usual[OVAL_BIAS] = OVAL_BIAS_PER_SCATTER * sighting.ovals.scatter
+    usual[OVAL_TREND] = OVAL_TREND_PER_SCATTER * sighting.ovals.scatter
     usual[SIZE_TREND] = SIZE_TREND_PER_SCATTER * sighting.sizes.scatter
     oddities = [(slice(0), 0.0, 1.0)]
     if len(sighting.ovals.places):

@@ -34,8 +34,13 @@ def true_midlines(paths_px: Points, rings_px: Points, scale: Scale, form: Form) 
     filled = np.minimum(1, areas(shadows) / (np.pi * np.sqrt(np.abs(np.linalg.det(shapes)))))
     half_thickness = filled * _half_thickness(shapes, sight, THICKNESS_PER_WIDTH[form])
     flat = centres[:, None] + (paths - centres[:, None]) @ _flattening(shapes, sight * half_thickness[:, None])
-    nearness = 1 + HALF_THICKNESSES_ABOVE_PLANE[scale.level] * half_thickness / lens_height
+    nearness = 1 + lift(scale) * half_thickness / lens_height
     return np.asarray(foot + (flat - foot) / nearness[:, None, None])
+
+
+def lift(scale: Scale) -> float:
+    """How many half-thicknesses the objects' middles lie above the plane."""
+    return HALF_THICKNESSES_ABOVE_PLANE[scale.level] + scale.heap_lift
 
 
 def _half_thickness(shapes: Floats, sight: Points, share: float) -> Floats:

@@ -15,11 +15,10 @@ from ..geometry import Floats, Points, areas, stacked
 from ..objects import Found, Notice
 from . import notices
 from .clues import to_frame
-from .estimate import OUTLINE_BIAS_SD, Z_90, Survey
-from .heap import height_error
+from .estimate import OUTLINE_BIAS_SD, Survey
 from .homography import SQUARE, mapped, similarity
 from .references import END_OUT_OF_SIGHT, TAPE_SD
-from .scale import BY_TRUST, Scale, Source
+from .scale import BY_TRUST, Z_90, Scale, Source
 from .stretches import Stretch
 from .tracks import share_out
 
@@ -141,8 +140,7 @@ def _scales(
         photo = survey.finding.photo
         level = survey.sources.level or ("middle" if source == "stack_length" else anchors[0][1].level)
         scale = survey.placed(to_plane @ np.linalg.inv(to_frame(photo)), pose.numbers, source, level)
-        errors = math.sqrt(variance), OUTLINE_BIAS_SD, height_error(survey.ellipses, scale, survey.kind.form, photo)
-        yield replace(scale, uncertainty=Z_90 * math.hypot(*errors))
+        yield survey.with_height(replace(scale, uncertainty=Z_90 * math.sqrt(variance + OUTLINE_BIAS_SD**2)))
 
 
 def _leaves_frame(part: Part) -> Iterator[Notice]:
