@@ -67,6 +67,7 @@ def evaluate(
         tuple(dict.fromkeys((*warnings, *reckoning.warnings(totals)))),
         _seconds(takes),
         faces[0].sweep,
+        tuple(seen.number for seen in faces[0].photos),
     )
 
 

@@ -53,6 +53,10 @@ class Measured(NamedTuple):
         return self.found.outline
 
     @property
+    def class_label(self) -> str | None:
+        return self.band.label if self.band else None
+
+    @property
     def confidence(self) -> float:
         return self.found.confidence
 
@@ -94,6 +98,7 @@ class Value:
     amount: float
     currency: str
     price: float
+    per: str
     quantity: float
     """Without culls, and rounded as it is printed, so that a buyer's own multiplication agrees."""
     decimals: int
@@ -126,6 +131,7 @@ class Totals:
     """For a heap, only from a typed weight."""
     basis: str = ""
     """Of the volume or mass."""
+    sides_averaged: bool = False
     uncertainty: float | None = None
     """Of the volume or mass, as far as it comes from the scale: the relative half-width of a 90% interval."""
     heap: bool = False
@@ -186,6 +192,8 @@ class Result:
     seconds: Mapping[str, float]
     sweep: "Sweep | None" = None
     """Of the photos along the stack, if there are several."""
+    swept: tuple[int, ...] = ()
+    """Which photos those are."""
 
     @property
     def count(self) -> int:
@@ -257,7 +265,7 @@ class Result:
             stored[name] = None if (value := getattr(each, name)) is None else round(value, decimals)
         if "volume" in stored:
             stored["volume_m3"] = stored["volume"] if self.totals.volume_unit == "m³" else None
-        stored |= {"class": each.band and each.band.label, "undersized": each.undersized}
+        stored |= {"class": each.class_label, "undersized": each.undersized}
         if each.standard:
             stored["standard"] = each.standard
         return stored if each.marks is NO_MARKS else stored | each.marks.to_json()

@@ -10,11 +10,11 @@ import numpy as np
 from .geometry import Floats
 from .kind import Kind
 from .objects import Notice
-from .result import Measured, Part, SizeClass, Spread, Totals, Value
+from .result import Measured, Part, SizeClass, Spread, Totals
 from .rules.grading import Goods, Grading, Mask, table_name
 from .rules.stack import Stack
 from .rules.tables import LOG_RULES
-from .rules.units import converted, rounded
+from .value import value_of
 
 MIN_IN_FULL_VIEW = 5
 HEAP_HIDDEN_SHARE = 0.1
@@ -119,7 +119,8 @@ class Reckoning:
             volume=0.0 if nothing else self._amount if has_volume else None,
             volume_unit=LOG_RULES[terms.rule].unit if has_volume else None,
             mass_kg=self._mass_kg,
-            basis="as weighed" if weighed else grading.basis + ", mean of front and back" * self._averages_sides,
+            basis="as weighed" if weighed else grading.basis,
+            sides_averaged=self._averages_sides,
             uncertainty=None if weighed else self._uncertainty(),
             heap=self._heap,
             seen_mass_kg=None if grading.mass_g is None else _sum(grading.mass_g[self._front] / 1000),
@@ -134,7 +135,8 @@ class Reckoning:
             parts=tuple(self._parts()),
             stack=stack,
         )
-        return replace(totals, value=self._value(totals))
+        culled = self._shares(self._culled)[2]
+        return replace(totals, value=value_of(totals, int(self._front.sum()), culled, terms, self.kind))
 
     def warnings(self, totals: Totals) -> Iterator[Notice]:
         plural, count = self.kind.plural, int(self._front.sum())
@@ -190,35 +192,6 @@ class Reckoning:
             first, members = self.objects[indices[0]], np.zeros(len(self.objects), bool)
             members[indices] = True
             yield Part(first.species, first.marks.grade, first.marks.cull, len(indices), *self._shares(members)[:2])
-
-    def _value(self, totals: Totals) -> Value | None:
-        terms, stack = self.goods.terms, totals.stack
-        if terms.price is None:
-            return None
-        per = terms.price_per or ("volume" if totals.volume_unit else "piece" if self.grading.mass_g is None else "kg")
-        culled = self._shares(self._culled)[2] or totals.culls / max(int(self._front.sum()), 1)
-        offers: dict[str, tuple[float | None, int, str, str, float | None]] = {}
-        if totals.volume_unit:
-            thousands = totals.volume_unit == "bd ft"
-            volume, unit = (totals.volume or 0) / (1000 if thousands else 1), totals.volume_unit
-            offers["volume"] = volume or None, 3, "1000 bd ft" if thousands else unit, totals.basis, totals.uncertainty
-        if stack:
-            offers["stacked-m3"] = stack.net_m3, 2, "m³", "stacked, net, over bark", stack.uncertainty
-            offers["cord"] = stack.cords, 2, "cords", "stacked, net, over bark", stack.uncertainty
-            offers["solid-m3"] = stack.solid_by_factor_m3, 2, "m³", stack.factor_basis, stack.uncertainty
-        if totals.mass_kg:
-            for name, unit, decimals in (("kg", "kg", 3), ("tonne", "t", 4), ("lb", "lb", 2)):
-                offers[name] = converted(totals.mass_kg, "kg", unit), decimals, unit, totals.basis, totals.uncertainty
-        if per == "piece":
-            culled = totals.culls / max(int(self._front.sum()), 1)
-            count = totals.estimated_count if totals.heap else int(self._front.sum())
-            offers[per] = count, 0, self.kind.plural, "estimated from the weight" if totals.heap else "counted", None
-        quantity, decimals, unit, basis, uncertainty = offers.get(per, (None, 0, "", "", None))
-        if quantity is None:
-            return None
-        quantity, basis = rounded(quantity * (1 - culled), decimals), basis + ", without culls" * bool(totals.culls)
-        amount = rounded(quantity * terms.price, 2)
-        return Value(amount, terms.currency, terms.price, quantity, decimals, unit, basis, uncertainty)
 
 
 def _sum(values: Floats) -> float | None:

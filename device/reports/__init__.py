@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from PIL import Image
+
+from ...pipeline import typed
 from ...pipeline.result import Result
 
 
@@ -32,3 +35,16 @@ class Report:
     details: Details = field(default_factory=Details)
     photos: Sequence[Path] = ()
     """A file for each of the result's photos, at any size. Only a tally's PDF needs them."""
+
+    @property
+    def title(self) -> str:
+        return typed.text(self.details.name or Path(self.result.photo).stem) or "Tally"
+
+    def overview(self) -> Image.Image | None:
+        """The photos along the stack as one picture, if there are several."""
+        if not self.result.sweep:
+            return None
+        from ...pipeline.scale.overview import overview
+
+        photos, swept = self.result.photos, self.result.swept
+        return overview(self.result.sweep, [photos[i].take.finding for i in swept], [self.photos[i] for i in swept])

@@ -11,6 +11,7 @@ from .tables import STACK_FACTORS, StackFactor
 from .terms import Terms
 from .units import converted, rounded
 
+STACKED_BASIS = "stacked, net, over bark"
 TAPED_UNCERTAINTY = 0.025
 """By this much, two people with a tape differ on a stack's volume."""
 

@@ -67,6 +67,7 @@ def _figure_json(figure: Figure) -> Json:
 
 def _table_json(table: Table) -> Json:
     """Numbers stay numbers, for sorting; a column's `decimals` say how to show them."""
+    table = table.trimmed()
 
     def cells(row: Sequence[Cell]) -> list[Cell]:
         pairs = zip(row, table.columns, strict=False)

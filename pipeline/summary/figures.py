@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..result import Result, Value
+from ..rules.stack import STACKED_BASIS
 from ..rules.tables import SEA_AREAS
 from ..rules.units import Unit, Units, shown
 
@@ -57,10 +58,10 @@ def headline(result: Result) -> Iterator[Figure]:
     noun = kind.noun if result.count == 1 else kind.plural
     yield Figure("Count", result.count, 0, noun, _joined(incomplete, "the top of a heap" * totals.heap))
     if totals.stack and totals.stack.taped and totals.stack.net_m3:
-        note = "stacked, net, over bark, from the taped width and height"
+        note = f"{STACKED_BASIS}, from the taped width and height"
         yield Figure.of("Stacked volume", totals.stack.net_m3, units.stack_volume, note, totals.stack.uncertainty)
     if totals.volume is not None:
-        note = _joined(incomplete, totals.basis)
+        note = _joined(incomplete, totals.basis, "mean of front and back" * totals.sides_averaged)
         yield Figure.of("Volume", totals.volume, volume_unit(result), note, totals.uncertainty)
     if totals.mass_kg is not None:
         note = totals.basis if result.terms.weight_kg else _joined(incomplete, f"estimated {totals.basis}")
@@ -72,8 +73,8 @@ def headline(result: Result) -> Iterator[Figure]:
 
 def price_line(value: Value) -> str:
     price = shown(value.price, 2) if round(value.price, 2) == value.price else f"{value.price:.10g}"
-    quantity = f"{shown(value.quantity, value.decimals)} {'× ' * value.unit[:1].isdigit()}{value.unit}"
-    return f"{quantity} at {price} {value.currency}".strip()
+    rate = " ".join(filter(None, (price, value.currency, "per", value.per)))
+    return f"{shown(value.quantity, value.decimals)} {value.unit} at {rate}"
 
 
 def size_figures(result: Result) -> Iterator[Figure]:

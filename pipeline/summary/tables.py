@@ -1,16 +1,24 @@
 """A result's tables, in the user's units. Cells are numbers, text or None, so that a spreadsheet can take them."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TypeVar
+from operator import attrgetter
 
-from ..result import Measured, Result
+from ..kind import Trade
+from ..result import Measured, Part, Result, SizeClass
 from ..rules.units import Unit, shown
 from .figures import PERCENT, counted, units_of, volume_unit
 
 Cell = float | str | datetime | None
-Row = TypeVar("Row")
+
+OBJECT_COLUMNS: dict[Trade, tuple[str, ...]] = {
+    "timber": ("Diameter", "Under bark", "Long axis", "Short axis", "Class", "Volume"),
+    "fruit": ("Diameter", "Long axis", "Short axis", "Class", "Mass", "EU standard"),
+    "potatoes": ("Length", "Width", "Mesh", "Class", "Mass", "US sizes"),
+    "fish": ("Length", "Width", "Class", "Mass"),
+    "plain": ("Diameter", "Length", "Width", "Class"),
+}
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Column:
     def text(self, cell: Cell) -> str:
         if isinstance(cell, datetime):
             return f"{cell:%Y-%m-%d %H:%M}"
-        return cell or "" if cell is None or isinstance(cell, str) else shown(cell, self.decimals or 0)
+        return shown(cell, self.decimals or 0) if isinstance(cell, int | float) else cell or ""
 
 
 @dataclass(frozen=True)
@@ -35,20 +43,24 @@ class Table:
     title: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[Cell]]
-    colours: Sequence[str] = field(default_factory=tuple)
+    colours: Sequence[str] = ()
     """One a row, where rows are classes."""
     total: Sequence[Cell] = ()
     note: str = ""
 
+    @classmethod
+    def of(cls, title: str, *columns: tuple[Column, Sequence[Cell]]) -> "Table":
+        return cls(title, [column for column, _ in columns], list(zip(*(cells for _, cells in columns), strict=True)))
 
-def filled(columns: Iterable[tuple[Column, Sequence[Cell]]]) -> tuple[list[Column], list[tuple[Cell, ...]]]:
-    """The columns that hold anything, and their rows. The first column always stays."""
-    kept = [
-        (column, cells)
-        for place, (column, cells) in enumerate(columns)
-        if not place or any(cell is not None and cell != "" for cell in cells)
-    ]
-    return [column for column, _ in kept], list(zip(*(cells for _, cells in kept), strict=True))
+    def trimmed(self) -> "Table":
+        """Without its empty columns, for people. Files for programs keep them, so that their layout is fixed."""
+        kept = [at for at in range(len(self.columns)) if any(row[at] not in (None, "") for row in self.rows)] or [0]
+        return replace(
+            self,
+            columns=[self.columns[at] for at in kept],
+            rows=[[row[at] for at in kept] for row in self.rows],
+            total=self.total and [self.total[at] for at in kept],
+        )
 
 
 def measures(label: str, unit: Unit, held: Iterable[float | None]) -> tuple[Column, list[Cell]]:
@@ -62,93 +74,92 @@ def percents(label: str, shares: Iterable[float | None]) -> tuple[Column, list[C
 
 def classes_table(result: Result) -> Table:
     totals, classes = result.totals, result.classes
-    amount = "volume" if totals.volume_unit else "mass"
-    columns, rows = filled(
-        [
-            (Column("Class"), [each.band.label for each in classes] + ["All"]),
-            (Column("Count", "", 0), [each.count for each in classes] + [sum(each.count for each in classes)]),
-            percents("By count", _summed([each.count_share for each in classes])),
-            measures("Volume", volume_unit(result), _summed([each.volume for each in classes])),
-            measures("Mass", units_of(result).mass, _summed([each.mass_kg for each in classes])),
-            percents(f"By {amount}", _summed([each.amount_share for each in classes])),
-        ]
+    amount = _amounts(result, classes)
+    table = Table.of(
+        "Classes",
+        (Column("Class"), [each.band.label for each in classes]),
+        (Column("Count", "", 0), [each.count for each in classes]),
+        percents("By count", [each.count_share for each in classes]),
+        amount,
+        percents(f"By {amount[0].label.lower()}", [each.amount_share for each in classes]),
     )
+    sums = [sum(cell for cell in cells if isinstance(cell, int | float)) for cells in zip(*table.rows, strict=True)]
     note = f"By {result.class_basis}."
     if totals.heap and totals.sizes:
         note += f" Shares are of the {counted(result, totals.sizes.count)} in full view on top of the heap."
-    return Table("Classes", columns, rows[:-1], [each.band.colour for each in classes], rows[-1], note)
+    colours = [each.band.colour for each in classes]
+    return replace(table, colours=colours, total=sums and ["All", *sums[1:]], note=note)
 
 
 def parts_table(result: Result) -> Table:
     parts = result.totals.parts
-    columns, rows = filled(
-        [
-            (Column("Grade"), [" ".join(filter(None, ("Cull" * each.cull, each.grade))) or "–" for each in parts]),
-            (Column("Species"), [each.species for each in parts]),
-            (Column("Count", "", 0), [each.count for each in parts]),
-            measures("Volume", volume_unit(result), [each.volume for each in parts]),
-            measures("Mass", units_of(result).mass, [each.mass_kg for each in parts]),
-        ]
+    return Table.of(
+        "Grades and species",
+        (Column("Grade"), [" ".join(filter(None, ("Cull" * each.cull, each.grade))) or "–" for each in parts]),
+        (Column("Species"), [each.species for each in parts]),
+        (Column("Count", "", 0), [each.count for each in parts]),
+        _amounts(result, parts),
     )
-    return Table("Grades and species", columns, rows)
 
 
 def sections_table(result: Result) -> Table:
     stack, unit = result.totals.stack, units_of(result).length
     sides = {"front": stack.sections, "back": stack.back_sections} if stack and not stack.taped else {}
     listed = [(side, n, section) for side, sections in sides.items() for n, section in enumerate(sections, 1)]
-    columns, rows = filled(
-        [
-            (Column("Section", "", 0), [number for _, number, _ in listed]),
-            (Column("Side"), [side if sides["back"] else "" for side, _, _ in listed]),
-            measures("Width", unit, [section.width_m for _, _, section in listed]),
-            measures("Height", unit, [section.height_m for _, _, section in listed]),
-        ]
+    table = Table.of(
+        "Sections",
+        (Column("Section", "", 0), [number for _, number, _ in listed]),
+        (Column("Side"), [side if sides["back"] else "" for side, _, _ in listed]),
+        measures("Width", unit, [section.width_m for _, _, section in listed]),
+        measures("Height", unit, [section.height_m for _, _, section in listed]),
     )
-    height = "at its middle" if result.terms.section_height == "middle" else "its mean"
-    return Table("Sections", columns, rows, note=f"From left to right. A section's height is {height}.")
+    height = "that at its middle" if result.terms.section_height == "middle" else "its mean"
+    return replace(table, note=f"From left to right. A section's height is {height}.")
 
 
-def objects_table(result: Result, objects: Sequence[Measured] | None = None) -> Table:
-    """One row for each counted object, in the result's order."""
-    objects, units = result.objects if objects is None else objects, units_of(result)
+def objects_table(result: Result, *, back: bool = False) -> Table:
+    """One row for each counted object in the result's order, or for each end on the back of the stack."""
+    objects, units = result.back if back else result.objects, units_of(result)
+    sources: dict[str, tuple[str, Unit | None]] = {
+        "Diameter": ("diameter_mm", units.size),
+        "Under bark": ("under_bark_mm", units.size),
+        **dict.fromkeys(("Length", "Long axis"), ("length_mm", units.size)),
+        **dict.fromkeys(("Width", "Short axis"), ("width_mm", units.size)),
+        "Mesh": ("size_mm", units.size),
+        "Class": ("class_label", None),
+        "Volume": ("volume", volume_unit(result)),
+        "Mass": ("mass_g", units.piece_mass),
+        **dict.fromkeys(("EU standard", "US sizes"), ("standard", None)),
+        "Species": ("species", None),
+        "Grade": ("marks.grade", None),
+        "Taped": ("marks.taped_mm", units.size),
+    }
 
-    def each(value_of: Callable[[Measured], Row]) -> list[Row]:
-        return list(map(value_of, objects))
+    def column(label: str) -> tuple[Column, list[Cell]]:
+        name, unit = sources[label]
+        cells = list(map(attrgetter(name), objects))
+        return measures(label, unit, cells) if unit else (Column(label), cells)
 
-    long, several = result.kind.form in ("tuber", "fish"), len(result.photos) > 1
-    columns, rows = filled(
-        [
-            (Column("No.", "", 0), each(lambda one: one.id)),
-            (Column("Photo", "", 0), each(lambda one: one.photo + 1 if several else None)),
-            measures("Diameter", units.size, each(lambda one: None if long else one.diameter_mm)),
-            measures("Under bark", units.size, each(lambda one: one.under_bark_mm)),
-            measures("Length" if long else "Long axis", units.size, each(lambda one: one.length_mm)),
-            measures("Width" if long else "Short axis", units.size, each(lambda one: one.width_mm)),
-            measures("Mesh", units.size, each(lambda one: one.size_mm if result.kind.trade == "potatoes" else None)),
-            (Column("Class"), each(lambda one: one.band.label if one.band else "")),
-            measures("Volume", volume_unit(result), each(lambda one: one.volume)),
-            measures("Mass", units.piece_mass, each(lambda one: one.mass_g)),
-            (Column("Species"), each(lambda one: one.species)),
-            (Column("Grade"), each(lambda one: one.marks.grade)),
-            (Column("Standard"), each(lambda one: one.standard)),
-            measures("Taped", units.size, each(lambda one: one.marks.taped_mm)),
-            (Column("Remarks"), each(remarks)),
-        ]
+    return Table.of(
+        result.kind.plural.capitalize() + " from the back" * back,
+        (Column("No.", "", 0), [each.id for each in objects]),
+        (Column("Photo", "", 0), [each.photo + 1 if len(result.photos) > 1 else None for each in objects]),
+        *map(column, (*OBJECT_COLUMNS[result.kind.trade], "Species", "Grade", "Taped")),
+        (Column("Remarks"), [", ".join(remarks(each)) for each in objects]),
     )
-    return Table(result.kind.plural.capitalize(), columns, rows)
 
 
-def remarks(each: Measured) -> str:
+def remarks(each: Measured) -> list[str]:
     said = (
         ("cull", each.marks.cull),
         ("under the minimum", each.undersized),
         ("cut by the frame", each.found.cut_off),
         ("partly hidden", each.found.hidden),
     )
-    return ", ".join(remark for remark, holds in said if holds)
+    return [remark for remark, holds in said if holds]
 
 
-def _summed(values: list[float | None]) -> list[float | None]:
-    known = [value for value in values if value is not None]
-    return [*values, sum(known) if known else None]
+def _amounts(result: Result, groups: Sequence[SizeClass | Part]) -> tuple[Column, list[Cell]]:
+    if result.totals.volume_unit:
+        return measures("Volume", volume_unit(result), [each.volume for each in groups])
+    return measures("Mass", units_of(result).mass, [each.mass_kg for each in groups])

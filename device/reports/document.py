@@ -1,0 +1,153 @@
+"""A PDF with the house style: its font, headings, figures and notes. Lengths are in millimetres."""
+
+import io
+from collections.abc import Sequence
+from typing import Literal
+
+from fpdf import FPDF
+from PIL import Image
+
+from ...pipeline.picture import BOLD_FONT, FONT
+from ...pipeline.summary import Figure
+
+A4_MM, LETTER_MM = (210.0, 297.0), (215.9, 279.4)
+MARGIN_MM, FOOT_MM, GUTTER_MM = 16.0, 20.0, 8.0
+INK, GREY, RULE, TINT, ACCENT = "#1a1a1a", "#5c5c5c", "#c9cdc9", "#f0f4f0", "#1d5c3a"
+ALERT, ALERT_TINT = "#8a3b00", "#fff3e0"
+BODY_PT, SMALL_PT = 8.5, 7.0
+ROW_MM, LINE_MM = 5.0, 4.2
+
+Align = Literal["L", "R", "C"]
+
+
+class Document(FPDF):
+    """Its font is "sans", plain and bold, with Latin, Greek and Cyrillic letters."""
+
+    def __init__(self, title: str, paper_mm: tuple[float, float] = A4_MM, foot: str = "") -> None:
+        super().__init__(unit="mm", format=paper_mm)
+        self._foot = foot
+        self.add_font("sans", "", FONT)
+        self.add_font("sans", "B", BOLD_FONT)
+        self.set_title(title)
+        self.set_creator("tallycam")
+        self.set_margins(MARGIN_MM, MARGIN_MM)
+        self.set_auto_page_break(True, FOOT_MM)
+        self.c_margin = 0
+        self.add_page()
+        self.style()
+
+    def normalize_text(self, text: str) -> str:
+        """A letter that the font lacks prints as a replacement sign, and not as nothing."""
+        known = self.fonts["sans"].cmap  # type: ignore[union-attr]
+        return "".join(sign if ord(sign) in known or sign == "\n" else " " if sign.isspace() else "�" for sign in text)
+
+    def footer(self) -> None:
+        if self._foot:
+            self.style(SMALL_PT, GREY)
+            self.put(self.l_margin, self.h - 10, self._foot, self.epw - 25)
+            self.set_xy(self.w - self.r_margin - 19, self.h - 12.8)
+            self.cell(19, 4, f"Page {self.page_no()} of {{nb}}")
+
+    def to_bytes(self) -> bytes:
+        return bytes(self.output())
+
+    def style(self, size_pt: float = BODY_PT, colour: str = INK, *, bold: bool = False) -> None:
+        self.set_font("sans", "B" if bold else "", size_pt)
+        self.set_text_color(colour)
+
+    def put(self, x: float, baseline: float, text: str, width: float, align: Align = "L") -> None:
+        """One line, cut short with an ellipsis if it is wider than its room."""
+        if not text:
+            return
+        while (needed := self.width_of(text)) > width + 0.01 and len(text) > 1:
+            text = text[: min(len(text) - 2, int(len(text) * width / needed))] + "…"
+        self.text(x + {"L": 0, "C": 0.5, "R": 1}[align] * (width - needed), baseline, text)
+
+    def width_of(self, text: str) -> float:
+        """Many times faster than `get_string_width`, which matters in a list of 5,000 objects."""
+        widths = self.current_font.cw  # type: ignore[union-attr]
+        return float(sum(widths[ord(sign)] for sign in self.normalize_text(text)) * self.font_size / 1000)
+
+    def rule(self, x: float, y: float, width: float, colour: str = RULE, weight: float = 0.15) -> None:
+        self.set_draw_color(colour)
+        self.set_line_width(weight)
+        self.line(x, y, x + width, y)
+
+    def need(self, height: float) -> None:
+        """Turn the page unless this much still fits on it."""
+        if self.will_page_break(height):
+            self.add_page()
+
+    def heading(self, text: str, with_next: float = 12, x: float | None = None, width: float | None = None) -> None:
+        self.need(9 + with_next)
+        self.style(10, ACCENT, bold=True)
+        self.put(x or self.l_margin, self.y + 7.5, text, width or self.epw)
+        self.set_y(self.y + 9.5)
+
+    def paragraph(self, text: str, x: float | None = None, width: float | None = None) -> None:
+        """In the present style. It may run over to the next page."""
+        self.set_x(x or self.l_margin)
+        self.multi_cell(width or 0, self.font_size * 1.4, text, align="L", new_x="LMARGIN", new_y="NEXT")
+
+    def labelled(self, lines: Sequence[tuple[str, str]], label_width: float = 30) -> None:
+        for label, text in lines:
+            self.need(2 * LINE_MM)
+            self.style(colour=GREY)
+            self.put(self.l_margin, self.y + 3, label, label_width - 2)
+            self.style()
+            self.paragraph(text, self.l_margin + label_width)
+            self.ln(0.8)
+
+    def alert(self, text: str) -> None:
+        self.style(colour=ALERT, bold=True)
+        self.set_fill_color(ALERT_TINT)
+        self.multi_cell(0, LINE_MM, text, align="L", fill=True, padding=2.5, new_x="LMARGIN", new_y="NEXT")
+        self.ln(3)
+
+    def picture(self, picture: Image.Image, max_height: float) -> None:
+        """As large as fits, in the middle of the page's width."""
+        zoom = min(self.epw / picture.width, max_height / picture.height)
+        width, height = picture.width * zoom, picture.height * zoom
+        self.need(height)
+        picture.save(jpeg := io.BytesIO(), "JPEG", quality=82, subsampling=0)
+        self.image(jpeg, (self.w - width) / 2, self.y, width, height)
+        self.set_y(self.y + height + 1)
+
+    def cards(self, figures: Sequence[Figure]) -> None:
+        """Figures in large type, side by side, each with its basis."""
+        width = (self.epw - 3 * (len(figures) - 1)) / len(figures)
+        self.style(SMALL_PT)
+        lines = max(len(self._wrapped(figure.note, width - 6)) for figure in figures)
+        top, height = self.y, 17 + 3.4 * lines
+        for place, figure in enumerate(figures):
+            x = self.l_margin + place * (width + 3)
+            self.set_fill_color(TINT)
+            self.rect(x, top, width, height, "F")
+            self.style(colour=GREY)
+            self.put(x + 3, top + 5.5, figure.label, width - 6)
+            self.put(x + 3, top + 5.5, figure.plus_minus, width - 6, "R")
+            self.style(18, ACCENT, bold=True)
+            self.style(min(18, 18 * (width - 6) / self.width_of(figure.text)), ACCENT, bold=True)
+            self.put(x + 3, top + 13, figure.text, width - 6)
+            self.style(SMALL_PT, GREY)
+            for row, line in enumerate(self._wrapped(figure.note, width - 6)):
+                self.put(x + 3, top + 17.6 + 3.4 * row, line, width - 6)
+        self.set_y(top + height + 3)
+
+    def figures(self, figures: Sequence[Figure]) -> None:
+        for figure in figures:
+            self.need(ROW_MM)
+            x, baseline = self.l_margin, self.y + 3.5
+            self.style()
+            self.put(x, baseline, figure.label, 40)
+            self.put(x + 61, baseline, figure.unit, 15)
+            self.style(bold=True)
+            self.put(x + 38, baseline, figure.number, 22, "R")
+            self.style(7.5, GREY)
+            self.put(x + 73, baseline, figure.plus_minus, 14, "R")
+            self.put(x + 91, baseline, figure.note, self.epw - 91)
+            self.rule(x, self.y + ROW_MM, self.epw)
+            self.set_y(self.y + ROW_MM)
+
+    def _wrapped(self, text: str, width: float) -> list[str]:
+        return list(self.multi_cell(width, 1, text, dry_run=True, output="LINES")) if text else []  # type: ignore
