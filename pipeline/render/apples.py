@@ -16,7 +16,6 @@ from .placard import SHEET, Placard
 from .shot import Shot, as_found
 
 LOOKS = 16
-HEAP_LAYERS = 2.5
 REACH = 1.1
 SKINS = (
     ((168, 26, 32), (214, 170, 70)),
@@ -35,6 +34,7 @@ def photograph_apples(
     marker: bool = True,
     *,
     heap: bool = False,
+    layers: float = 2.5,
     marker_on_top: bool = True,
     focal_mm: int = 26,
 ) -> Shot:
@@ -44,7 +44,7 @@ def photograph_apples(
     """
     rng = np.random.default_rng([seed, 0])
     radii = rng.normal(37.5, 3.2, count).clip(28, 48)
-    floor_mm2 = np.pi * (radii**2).sum() / (0.72 * HEAP_LAYERS if heap else 0.36)
+    floor_mm2 = np.pi * (radii**2).sum() / (0.72 * layers if heap else 0.36)
     half_mm = np.array([4, 3]) * math.sqrt(floor_mm2 / 48)
     centres = _dropped(radii, half_mm, rng)
     placards = [Placard((-half_mm[0] - 60 - SHEET.paper_mm[0] / 2, 0, 0))] * marker

@@ -10,7 +10,7 @@ from .canvas import blend, noise
 
 MAX_SIDE_PX = 1100
 GROUND_MM_PER_TEXEL, FOREST_MM_PER_TEXEL, TABLE_MM_PER_TEXEL = 9, 28, 1.2
-FOREST_DISTANCE_MM = 14_000
+FOREST_DISTANCE_MM, FOREST_MIDDLE_MM = 14_000, 8000
 GROUNDS = (
     ((96, 78, 58), (84, 104, 48)),
     ((128, 116, 100), (104, 112, 66)),
@@ -30,7 +30,7 @@ def forest_road(camera: Camera, rng: np.random.Generator) -> Pixels:
     ground = _sampled(_ground(rng), from_x + x * to_ground, from_z + z * to_ground, GROUND_MM_PER_TEXEL)
     trees = _forest(rng)
     above_mm = (height_mm - y * to_forest).clip(0, (len(trees) - 1) * FOREST_MM_PER_TEXEL)
-    forest = _sampled(trees, from_x + x * to_forest, above_mm, FOREST_MM_PER_TEXEL)
+    forest = _sampled(trees, from_x + x * to_forest + FOREST_MIDDLE_MM, above_mm, FOREST_MM_PER_TEXEL)
     behind_mm = from_z + z * to_ground
     shade = 1 - 0.6 * np.exp(-np.abs(behind_mm) / 250) - 0.45 * (behind_mm / FOREST_DISTANCE_MM).clip(0, 1)
     return _enlarged(np.where((to_ground < to_forest)[..., None], ground * shade[..., None], forest), camera)
@@ -87,10 +87,10 @@ def _rays(camera: Camera) -> Floats:
 def _sampled(texture: Floats, x_mm: Floats, y_mm: Floats, mm_per_texel: float) -> Floats:
     """The texture, mirrored without end."""
     periods = 2 * (np.array(texture.shape[1::-1]) - 1)
-    x, y = (np.float32(mm / mm_per_texel % int(period)) for mm, period in zip((x_mm, y_mm), periods, strict=True))
-    return np.asarray(
-        cv2.remap(texture, np.asarray(x), np.asarray(y), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101)
+    x, y = (
+        ((mm / mm_per_texel) % int(period)).astype(np.float32) for mm, period in zip((x_mm, y_mm), periods, strict=True)
     )
+    return np.asarray(cv2.remap(texture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT_101))
 
 
 def _enlarged(picture: Floats, camera: Camera) -> Pixels:

@@ -16,7 +16,7 @@ from .cover import uncovered
 from .placard import PAPER, SHEET, Placard
 from .shot import Shot, as_found
 from .stack import PACKING, Stack, build_stack
-from .wood import SPECIES, end_sprite, side_sprite
+from .wood import SPECIES, end_sprite, side_sprites
 
 LOG_LENGTH_MM = 3000
 LIT_DEPTH_MM = 400
@@ -104,7 +104,7 @@ def _paint(stack: Stack, camera: Camera, placards: Sequence[Placard]) -> Pixels:
         * (1 + rng.normal(0, 0.03, (count, 1)) * (-0.5, 0.3, 2))
     )
     tints *= (1 - stack.patches[:, 2, 2:] / 500).clip(0.6, 1.05)
-    open_side, shaded_side = side_sprite(species, rng, shaded=False), side_sprite(species, rng, shaded=True)
+    long_side, lit_side, shaded_side = side_sprites(species, rng)
     usual_px = np.median(stack.diameters_mm) * camera.focal_px / camera.distance_mm
     side_px = int(np.clip(2 ** math.ceil(math.log2(1.3 * usual_px)), 64, 512))
     ends = [
@@ -116,14 +116,11 @@ def _paint(stack: Stack, camera: Camera, placards: Sequence[Placard]) -> Pixels:
     order = np.argsort(-np.linalg.norm(stack.patches[:, 2, :2] - camera.position[:2], axis=1))
     long_views = camera.view_of(_sides(stack, camera, LOG_LENGTH_MM))
     for index in order[stack.outer[order]]:
-        open_side.paste(canvas, long_views[index], tints[index])
+        long_side.paste(canvas, long_views[index], tints[index])
     _darken_gaps(canvas, stack, camera)
     side_views, end_views = camera.view_of(_sides(stack, camera, LIT_DEPTH_MM)), camera.view_of(stack.patches)
     for index in order:
-        if stack.outer[index]:
-            open_side.paste(canvas, side_views[index], tints[index])
-        else:
-            shaded_side.paste(canvas, side_views[index], tints[index])
+        (lit_side if stack.outer[index] else shaded_side).paste(canvas, side_views[index], tints[index])
         ends[stack.looks[index]].paste(canvas, end_views[index], tints[index])
     for placard in placards:
         placard.paste(canvas, camera)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..geometry import Floats, Points, areas, directions
+from ..geometry import Points, areas, directions
 from .canvas import Sprite, blend, noise, square_grid
 
 REACH = 1.15
@@ -74,12 +74,14 @@ def end_sprite(outline: Points, species: Species, side: int, rng: np.random.Gene
     return Sprite.of(face, 0.5 + (1 - outward) * side / (2 * REACH), REACH)
 
 
-def side_sprite(species: Species, rng: np.random.Generator, *, shaded: bool) -> Sprite:
-    """A log from the side, with its sawn end at the top. Within the stack it soon fades into the dark."""
-    width, length = (64, 64) if shaded else (64, 512)
-    furrows = cv2.resize(noise(rng, width, length // 2, 10, 0.9), (width, length))
-    across, along = np.linspace(-1, 1, width), np.linspace(0, 1, length)[:, None]
-    light: Floats = (1 + 0.2 * furrows) * (0.45 + 0.75 * np.sqrt(1 - across**2))
-    if shaded:
-        light *= 0.1 + 0.7 * np.exp(-5 * along)
-    return Sprite.of(light[..., None] * species.bark, np.ones((length, width)))
+def side_sprites(species: Species, rng: np.random.Generator) -> tuple[Sprite, Sprite, Sprite]:
+    """A log from the side, sawn end at the top: all of it; its near part in daylight; that part within the stack."""
+    furrows = cv2.resize(noise(rng, 64, 256, 10, 0.9), (64, 512))
+    bark = ((1 + 0.2 * furrows) * (0.45 + 0.75 * np.sqrt(1 - np.linspace(-1, 1, 64) ** 2)))[..., None] * species.bark
+    along = np.linspace(0, 1, 64)[:, None] * np.ones(64)
+    shaded = bark[:64] * (0.1 + 0.7 * np.exp(-5 * along))[..., None]
+    return (
+        Sprite.of(bark, np.ones((512, 64))),
+        Sprite.of(bark[:64], 1.6 - 1.6 * along),
+        Sprite.of(shaded, np.ones((64, 64))),
+    )

@@ -75,7 +75,7 @@ class Constellation:
     @classmethod
     def of(cls, finding: Finding) -> "Constellation":
         seen = Ellipses.of([found for found in finding.objects if not found.stray and found.whole is not None])
-        return cls(seen.centres, np.maximum(seen.radii, 1), (finding.photo.width, finding.photo.height))
+        return cls(seen.centres, seen.radii, (finding.photo.width, finding.photo.height))
 
     @cached_property
     def neighbours(self) -> Indices:

@@ -59,7 +59,8 @@ def allowing_for_height(scale: Scale, seen: Ellipses, form: Form, photo: PhotoIn
     heap_lift, height_sd = 0.0, HEIGHT_SD
     if is_heap(seen):
         heap_lift = {"under": _piled_height(seen), "middle": 0.0, "top": -SUNK_UNDER_SHEET}[scale.level]
-        height_sd = math.hypot(HEAP_HEIGHT_SD, heap_lift / 3)
+        # The deeper a heap, the less likely that its bottom shows at all.
+        height_sd = math.hypot(HEAP_HEIGHT_SD, heap_lift**3 / 4)
     scale = replace(scale, heap_lift=heap_lift)
     half_thickness_mm = THICKNESS_PER_WIDTH[form] * float(np.median(seen.radii)) * scale.mm_per_px
     focal_sd = KNOWN_LOG_FOCAL_SD if photo.focal_px else UNKNOWN_LOG_FOCAL_SD

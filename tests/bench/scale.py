@@ -16,7 +16,7 @@ from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
 from tallycam.pipeline.render import Camera, Placard, Shot, build_stack, photograph, photograph_apples
 from tallycam.pipeline.scale import KnownObject, Ruler, ScaleSources, find_scale
-from tallycam.pipeline.scale.homography import local_zoom, mapped
+from tallycam.pipeline.scale.homography import local_zoom
 from tallycam.pipeline.scale.markers import find_markers
 from tests.bench import scale_cases as cases
 from tests.pipeline.scale.truth import diameters_mm
@@ -120,15 +120,16 @@ def pasted(options):
 def apples(options):
     print("| Apples | Mean diameter | Covered | Median stated |\n|---|---|---|---|")
     scenes = {
-        "Loose": (30, False, False),
-        "Heap, marker on top": (250, True, True),
-        "Heap, marker beside": (250, True, False),
+        "Loose on a table": {"count": 30},
+        "Heap, sheet on top": {"count": 250, "heap": True},
+        "Shallow heap, sheet beside": {"count": 120, "heap": True, "layers": 1.6, "marker_on_top": False},
+        "Deep heap, sheet beside": {"count": 250, "heap": True, "marker_on_top": False},
     }
-    for name, (count, heap, on_top) in scenes.items():
+    for name, scene in scenes.items():
         results = []
         for seed in range(options.scenes // 2):
             slant = np.random.default_rng(seed).uniform(-15, 15, 2) * (seed % 2)
-            shot = photograph_apples(count, seed, SIZE, tuple(slant), heap=heap, marker_on_top=on_top)
+            shot = photograph_apples(seed=seed, size=SIZE, slant_deg=tuple(slant), **scene)
             finding = cases.found_in(shot, APPLES, options, seed)
             scale, _ = find_scale(finding, APPLES)
             measured = diameters_mm(cases.in_full_view(finding), scale, "sphere")
