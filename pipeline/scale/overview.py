@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from ..geometry import Floats, Points, stacked
 from ..objects import Finding
-from ..photo_header import opened
+from ..picture import upright_copy
 from .homography import SQUARE, local_zoom, mapped, similarity
 from .sweep import Sweep
 
@@ -63,9 +63,7 @@ def _paste(picture: Image.Image, best: Floats, path: Path, frame: Points, to_pic
     mask = Image.fromarray(better[:, columns.min() : columns.max() + 1])
     mask, left = mask.resize((mask.width * SEAM_STEP_PX, mask.height * SEAM_STEP_PX)), int(columns.min()) * SEAM_STEP_PX
     longest = max(1, round(photo_size.max() * float(local_zoom(to_picture, photo_size[None] / 2)[0])))
-    with opened(path) as image:
-        image.thumbnail((longest, longest))
-        small = ImageOps.exif_transpose(image).convert("RGB")
+    small = upright_copy(path, longest)
     to_small = np.diag([*np.divide(small.size, photo_size), 1]) @ to_photo @ similarity(1, left)
     coefficients = (to_small / to_small[2, 2]).ravel()[:8].tolist()
     picture.paste(

@@ -29,13 +29,15 @@ GAP_SHARE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """All but `gaps` and `warnings` have one entry a photo."""
+    """The first three have one entry a photo."""
 
     scales: tuple[Scale | None, ...]
     to_plane: tuple[Floats, ...]
     """From pixels to the common plane, also where that has no scale. Stretches lie side by side on it."""
     owned: tuple[tuple[int, ...], ...]
     """The indices of the finding's objects that are counted and measured in this photo."""
+    stretches: tuple[tuple[int, ...], ...]
+    """The photos that hang together. One that closed a gap need not follow its neighbours."""
     gaps: tuple[int, ...]
     """The photo before each gap."""
     warnings: tuple[Notice, ...]
@@ -50,7 +52,7 @@ def join(
             "too_many_photos", f"A sweep may have {MAX_PHOTOS} photos; this has {len(findings)}. Split it."
         )
     if not findings:
-        return Sweep((), (), (), (), ())
+        return Sweep((), (), (), (), (), ())
     surveys = _surveys(findings, kind, sources)
     length_mm = next((given.stack_length_mm for given in sources if given.stack_length_mm), None)
     skies = [Constellation.of(finding) for finding in findings]
@@ -75,7 +77,7 @@ def join(
         for place, photo in enumerate(group):
             scales[photo] = part.scales[place] if part.scales else None
             to_plane[photo], owned[photo] = part.to_plane[place], part.owned[place]
-    return Sweep(tuple(scales), tuple(to_plane), tuple(owned), tuple(gaps), tuple(warnings))
+    return Sweep(tuple(scales), tuple(to_plane), tuple(owned), tuple(map(tuple, groups)), tuple(gaps), tuple(warnings))
 
 
 def _surveys(findings: Sequence[Finding], kind: Kind, sources: Sequence[ScaleSources]) -> list[Survey]:

@@ -76,7 +76,7 @@ def test_a_correction_in_one_photo_holds_for_the_others():
 
 def test_a_gap_is_reported_and_nothing_is_carried_across():
     sweep = join(findings_of([*SHOTS[:2], *SHOTS[5:]]), LOGS, [ScaleSources(stack_length_mm=STACK.length_mm)])
-    assert sweep.gaps == (1,)
+    assert (sweep.gaps, sweep.stretches[0]) == ((1,), (0, 1))
     assert codes(sweep)[:3] == ["sweep_gap", "stack_length_unused", "scale_stops_at_gap"]
     assert "between 1.jpg and 2.jpg, after " in sweep.warnings[0].message
     assert [scale is not None for scale in sweep.scales[:3]] == [True, True, False]
