@@ -17,8 +17,8 @@ def encoded(value: Any) -> bytes:
     return json.dumps(value, separators=(",", ":"), allow_nan=False).encode()
 
 
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
     finally:
@@ -29,12 +29,12 @@ def make_folder(folder: Path) -> None:
     if not folder.is_dir():
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        sync_folder(folder.parent)
+        sync(folder.parent)
 
 
-def write_new(path: Path, content: bytes | IO[bytes]) -> None:
+def write_new(path: Path, content: bytes | IO[bytes], mode: int = 0o666) -> None:
     """Fill a file that nobody reads yet. Its name is safe only once it has been published."""
-    with path.open("xb") as file:
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         if isinstance(content, bytes):
             file.write(content)
         else:
@@ -46,17 +46,17 @@ def write_new(path: Path, content: bytes | IO[bytes]) -> None:
 def publish(draft: Path, path: Path) -> None:
     """Give a finished file or folder its name, in one step."""
     if draft.is_dir():
-        sync_folder(draft)
+        sync(draft)
     draft.replace(path)
-    sync_folder(path.parent)
+    sync(path.parent)
 
 
-def write(path: Path, content: bytes) -> None:
+def write(path: Path, content: bytes, mode: int = 0o666) -> None:
     """Make or replace a file. A reader sees all of the old one or all of the new one."""
     draft = path.with_name(f".{uuid.uuid4().hex}.draft")
     with disk_errors():
         try:
-            write_new(draft, content)
+            write_new(draft, content, mode)
             publish(draft, path)
         finally:
             draft.unlink(missing_ok=True)

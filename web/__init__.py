@@ -1,1 +1,5 @@
 """The field page and its JSON API."""
+
+from .app import create_app
+
+__all__ = ["create_app"]

@@ -1,0 +1,102 @@
+"""One tally's folder: its log, its photos and their automatic results."""
+
+import fcntl
+import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ...pipeline.errors import TallyError
+
+ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+PHOTO_FILE = rf"{ID}\.[a-z]{{3,4}}"
+RESULT_FILE = r"[0-9a-f]{16}\.json"
+LOG_FILE = "log.jsonl"
+
+
+def new_id() -> str:
+    return str(uuid.uuid4())
+
+
+def checked_id(given: object) -> str:
+    """The id that a client chose, so that it can safely send a request again; or a new one."""
+    if not given:
+        return new_id()
+    if not re.fullmatch(ID, chosen := str(given).strip().lower()):
+        raise TallyError("bad_id", f"An id must be a UUID, such as {new_id()}.")
+    return chosen
+
+
+def no_such_tally() -> TallyError:
+    return TallyError("no_such_tally", "There is no such tally. It may have been deleted for good.")
+
+
+class Signature(NamedTuple):
+    """Changes whenever the tally does. It holds no file time, because the clock may jump."""
+
+    log_bytes: int
+    results: int
+    failures: int
+
+
+@dataclass(frozen=True)
+class TallyFolder:
+    path: Path
+
+    @property
+    def log(self) -> Path:
+        return self.path / LOG_FILE
+
+    @property
+    def photos(self) -> Path:
+        return self.path / "photos"
+
+    @property
+    def results(self) -> Path:
+        return self.path / "results"
+
+    @property
+    def pictures(self) -> Path:
+        """Small copies for the page, which can be made again."""
+        return self.path / "pictures"
+
+    def result(self, search_key: str) -> Path:
+        return self.results / f"{search_key}.json"
+
+    def failure(self, search_key: str) -> Path:
+        return self.results / f"{search_key}.failed"
+
+    def make(self) -> None:
+        self.photos.mkdir(parents=True)
+        self.results.mkdir()
+
+    def signature(self) -> Signature:
+        try:
+            suffixes = [name.rpartition(".")[2] for name in os.listdir(self.results)]  # noqa: PTH208
+            return Signature(self.log.stat().st_size, suffixes.count("json"), suffixes.count("failed"))
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise no_such_tally() from error
+
+    def is_signed(self, signature: str | None) -> bool:
+        try:
+            return str(tuple(self.signature())) == signature
+        except TallyError:
+            return False
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keeps out other threads and other processes alike, and ends with the process that holds it."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except FileNotFoundError as error:
+        raise no_such_tally() from error
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

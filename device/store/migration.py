@@ -1,0 +1,68 @@
+"""The store's format, and the way up from an older one."""
+
+import json
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from ...pipeline.errors import TallyError
+from ...pipeline.objects import Json
+from .. import durable
+from .drafts import Drafts
+from .folder import LOG_FILE
+
+FORMAT_FILE = "format"
+STEPS: list[Callable[[Json], Json]] = []
+"""The first turns a log entry of format 1 into one of format 2, and so on. Photos and results are never rewritten."""
+
+
+def present_format() -> int:
+    return len(STEPS) + 1
+
+
+def checked_format(given: object, what: str) -> int:
+    if not isinstance(given, int) or given < 1:
+        raise TallyError("bad_format", f"{what} does not say which format it has.")
+    if given > present_format():
+        raise TallyError("newer_format", f"{what} was written by a newer tallycam. Upgrade this one to open it.")
+    return given
+
+
+def upgraded(log: bytes, old_format: int) -> bytes:
+    for step in STEPS[old_format - 1 :]:
+        log = b"".join(_upgraded_line(line, step) for line in log.splitlines(keepends=True))
+    return log
+
+
+def _upgraded_line(line: bytes, step: Callable[[Json], Json]) -> bytes:
+    try:
+        entry = json.loads(line)
+    except ValueError:
+        return line
+    return durable.encoded(step(entry)) + b"\n"
+
+
+def bring_up_to_date(data_dir: Path) -> None:
+    """Every log is rewritten from its backup, so a migration that was cut off can simply run again."""
+    marker = data_dir / FORMAT_FILE
+    if marker.exists():
+        written = marker.read_text(encoding="utf-8-sig", errors="replace").strip()
+        old_format = checked_format(int(written) if written.isdecimal() else None, str(marker))
+        if old_format == present_format():
+            return
+        for saved in _backup(data_dir, old_format).glob("*.jsonl"):
+            durable.write(data_dir / "tallies" / saved.stem / LOG_FILE, upgraded(saved.read_bytes(), old_format))
+        shutil.rmtree(data_dir / "index", ignore_errors=True)
+    durable.write(marker, f"{present_format()}\n".encode())
+
+
+def _backup(data_dir: Path, old_format: int) -> Path:
+    backup = data_dir / "backups" / f"format-{old_format}"
+    if not backup.exists():
+        with Drafts(data_dir).folder() as draft:
+            (copies := draft / "logs").mkdir()
+            for log in data_dir.glob(f"tallies/*/{LOG_FILE}"):
+                durable.write_new(copies / f"{log.parent.name}.jsonl", log.read_bytes())
+            durable.make_folder(backup.parent)
+            durable.publish(copies, backup)
+    return backup

@@ -1,0 +1,153 @@
+"""Named sets of what to look for and how to measure it. A new tally takes a copy of the active one."""
+
+import json
+import logging
+import threading
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...pipeline import typed
+from ...pipeline.errors import TallyError
+from ...pipeline.kind import Kind
+from ...pipeline.objects import Json
+from ...pipeline.rules import Terms
+from ...pipeline.rules.fields import Choice, Field, Number, Text
+from ...pipeline.rules.units import Units
+from ...pipeline.scale import checked_marker
+from .. import durable
+from . import entered
+from .limits import MAX_PRESETS
+
+FIELDS: dict[str, Field] = {
+    "method": Choice(label="Method", choices={"auto": "Automatic", "classic": "Classic, with no neural net"}),
+    "marker_side_mm": Number(
+        label="Marker as printed", hint="Its black square, if the printer shrank it.", least=20, most=2000, unit="mm"
+    ),
+    "marker": Text(label="Another marker", hint="An ArUco dictionary and the side in mm, as in 5X5_50:190."),
+}
+OF_ONE_TALLY = ("weight_kg", "snow_m", "load_width_m", "load_height_m")
+"""Terms that were measured on one stack or heap, and so never carry over to the next."""
+FIRST_KINDS = {"logs": "Logs", "apples": "Apples", "potatoes": "Potatoes", "fish": "Fish", "any": "Anything"}
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str = ""
+    kind: str = "logs"
+    method: str = "auto"
+    marker: str = ""
+    marker_side_mm: float | None = None
+    terms: Terms = field(default_factory=Terms)
+
+    @property
+    def other_marker(self) -> tuple[str, float] | None:
+        dictionary, _, side = self.marker.partition(":")
+        return checked_marker(dictionary, typed.number(side, "The marker's side", unit="mm")) if self.marker else None
+
+    def to_json(self) -> Json:
+        return vars(self) | {"terms": self.terms.to_json()}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Preset":
+        read = {name: FIELDS[name].read(stored[name], None) for name in FIELDS if stored.get(name)}
+        return cls(str(stored["name"]), str(stored["kind"]), **read, terms=Terms.from_json(stored["terms"]))
+
+    def form(self, kind: Kind) -> list[Json]:
+        units = Units.of("metric", "plain")
+        own = [{"name": name} | each.described(getattr(self, name), units, kind.trade) for name, each in FIELDS.items()]
+        return self.terms.form(kind.trade) + own
+
+    def edited(self, values: object, kind: Kind) -> "Preset":
+        """For this kind, with some or all of `form` filled in."""
+        values = entered.table(values, "The terms")
+        own = {
+            name: getattr(Preset, name) if typed.is_blank(values[name]) else FIELDS[name].read(values[name], None)
+            for name in FIELDS.keys() & values.keys()
+        }
+        terms = self.terms if kind.name == self.kind else Terms()
+        terms = terms.edited({name: value for name, value in values.items() if name not in FIELDS}, kind.trade)
+        preset = replace(self, **own, kind=kind.name, terms=terms)
+        if marker := preset.other_marker:
+            preset = replace(preset, marker=f"{marker[0]}:{marker[1]:g}")
+        if kind.recipes and preset.method not in kind.recipes:
+            raise TallyError("no_such_method", f"The kind {kind.name} has no method {preset.method}.")
+        return preset
+
+    def reusable(self) -> "Preset":
+        return replace(self, terms=Terms.from_json(self.terms.to_json() | dict.fromkeys(OF_ONE_TALLY)))
+
+
+class Presets:
+    """The file is read at every use, because the server and the commands share it."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self._path = data_dir / "presets.json"
+        self._lock = threading.Lock()
+
+    def all(self) -> list[Preset]:
+        return self._read()[0]
+
+    def active(self) -> Preset:
+        presets, active = self._read()
+        return next((preset for preset in presets if preset.name == active), presets[0])
+
+    def named(self, name: object) -> Preset:
+        wanted = entered.line(name, "The preset's name").casefold()
+        if preset := next((preset for preset in self.all() if preset.name.casefold() == wanted), None):
+            return preset
+        raise TallyError("no_such_preset", f"There is no preset {name}.")
+
+    def activate(self, name: object) -> None:
+        with self._lock:
+            self._write(self.all(), self.named(name).name)
+
+    def save(self, preset: Preset, replacing: str | None = None) -> None:
+        """Add or change one, and make it the active one."""
+        if not preset.name:
+            raise TallyError("bad_text", "A preset needs a name.")
+        with self._lock:
+            presets = self.all()
+            place = presets.index(self.named(replacing)) if replacing else len(presets)
+            before, after = presets[:place], presets[place + 1 :]
+            if any(other.name.casefold() == preset.name.casefold() for other in before + after):
+                raise TallyError("name_taken", f"There is a preset called {preset.name} already.")
+            if len(before + after) >= MAX_PRESETS:
+                raise TallyError("too_many", f"There may be {MAX_PRESETS} presets. Delete one first.")
+            self._write([*before, preset.reusable(), *after], preset.name)
+
+    def adopt(self, offered: list[Preset]) -> None:
+        """Add those whose names are new. The active one stays."""
+        with self._lock:
+            presets, active = self._read()
+            known = {preset.name.casefold() for preset in presets}
+            new = [preset for preset in offered if preset.name.casefold() not in known][: MAX_PRESETS - len(presets)]
+            if new:
+                self._write(presets + new, active)
+
+    def remove(self, name: object) -> None:
+        with self._lock:
+            unwanted, (presets, active) = self.named(name), self._read()
+            if len(presets) == 1:
+                raise TallyError("last_preset", "The last preset cannot be deleted.")
+            self._write([preset for preset in presets if preset != unwanted], active)
+
+    def forget_kind(self, kind: str) -> None:
+        with self._lock:
+            presets, active = self._read()
+            self._write([preset for preset in presets if preset.kind != kind], active)
+
+    def _read(self) -> tuple[list[Preset], str]:
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if presets := [Preset.from_json(preset) for preset in stored["presets"]]:
+                return presets, str(stored["active"])
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, TallyError) as error:
+            logger.warning("Using the first presets, because %s cannot be read: %s", self._path, error)
+        return [Preset(name, kind) for kind, name in FIRST_KINDS.items()], ""
+
+    def _write(self, presets: list[Preset], active: str) -> None:
+        durable.write(self._path, durable.encoded({"active": active, "presets": [each.to_json() for each in presets]}))

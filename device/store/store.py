@@ -1,0 +1,286 @@
+"""The tallies of one data folder. Several threads and several processes may use it at once."""
+
+import logging
+import re
+import threading
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ...pipeline.errors import TallyError
+from ...pipeline.objects import Json
+from .. import durable
+from ..clock import Clock
+from . import entered, migration
+from .drafts import Drafts
+from .edits import Edit
+from .folder import ID, TallyFolder, checked_id, locked, new_id, no_such_tally
+from .index import Index
+from .limits import MAX_EDITS_IN_A_TALLY, MAX_PHOTOS_IN_A_TALLY
+from .log import Entry
+from .photos import Automatic, Search
+from .presets import Preset, Presets
+from .shelf import Shelf
+from .summary import Summary
+from .tally import Tally, setup_values
+from .upload import Upload
+
+KEPT_TALLIES = 12
+KEPT_OBJECTS = 6_000
+LOOK_AGAIN_S = 0.5
+"""While waiting, for what other processes do. This process's own work ends the wait at once."""
+
+logger = logging.getLogger(__name__)
+
+
+class Store:
+    def __init__(self, data_dir: Path, clock: Clock | None = None) -> None:
+        self.data_dir = data_dir
+        self.tallies_dir = data_dir / "tallies"
+        with durable.disk_errors():
+            durable.make_folder(self.tallies_dir)
+        self.drafts = Drafts(data_dir)
+        with locked(data_dir):
+            self.drafts.sweep_up()
+            migration.bring_up_to_date(data_dir)
+        self.clock = clock or Clock(data_dir)
+        self.shelf = Shelf(data_dir)
+        self.presets = Presets(data_dir)
+        self.index = Index(data_dir / "index")
+        self.on_queued: Callable[[], object] = lambda: None
+        self._kept: dict[str, Tally] = {}
+        self._keeping = threading.Lock()
+        self._changed = threading.Condition()
+        self._changes = 0
+
+    def close(self) -> None:
+        self.index.close()
+
+    def require_room(self, needed_bytes: int = 0) -> None:
+        self.drafts.require_room(needed_bytes)
+
+    def folder(self, tally_id: str) -> TallyFolder:
+        if not re.fullmatch(ID, tally_id := tally_id.lower()):
+            raise no_such_tally()
+        return TallyFolder(self.tallies_dir / tally_id)
+
+    def ids(self) -> list[str]:
+        """Of every folder, whether or not the index knows it."""
+        return sorted(path.name for path in self.tallies_dir.iterdir() if re.fullmatch(ID, path.name))
+
+    def get(self, tally_id: str) -> Tally:
+        folder = self.folder(tally_id)
+        kept = self._kept.get(folder.path.name)
+        if kept and kept.signature == folder.signature():
+            return kept
+        with locked(folder.path):
+            return self._load(folder)
+
+    def wait(self, tally_id: str, timeout_s: float) -> Tally:
+        """The tally as soon as none of its photos is queued, or as it is when the time is up."""
+        deadline_s = time.monotonic() + timeout_s
+        while True:
+            changes, tally = self._changes, self.get(tally_id)
+            if tally.state != "queued" or (left_s := deadline_s - time.monotonic()) <= 0:
+                return tally
+            with self._changed:
+                if changes == self._changes:
+                    self._changed.wait(min(left_s, LOOK_AGAIN_S))
+
+    def add_tally(
+        self,
+        upload: Upload,
+        preset: Preset | None = None,
+        *,
+        role: object = None,
+        details: Json | None = None,
+        chosen_id: object = None,
+    ) -> str:
+        """Save a photo as a new tally, by default with the active preset. Given the same id again, it adds nothing."""
+        folder = self.folder(tally_id := checked_id(chosen_id))
+        if folder.path.exists():
+            return tally_id
+        preset = preset or self.presets.active()
+        values = setup_values(preset, self.shelf.find(preset.kind)[1])
+        values |= {f"details/{name}": value for name, value in entered.details(details or {}).items()}
+        self.require_room()
+        with self.drafts.folder() as scratch:
+            (draft := TallyFolder(scratch / tally_id)).make()
+            _, photo_values = upload.stage(checked_id(upload.id or tally_id), draft.photos, role)
+            durable.write_new(draft.log, self._entry(Edit("create", values | photo_values), "", tally_id).line())
+            self.move_in(draft)
+        return tally_id
+
+    def move_in(self, draft: TallyFolder) -> bool:
+        """Make a finished draft a tally. False if there is one of that id already."""
+        folder = self.folder(draft.path.name)
+        durable.sync(draft.photos)
+        durable.sync(draft.results)
+        with locked(self.tallies_dir):
+            if folder.path.exists():
+                return False
+            durable.publish(draft.path, folder.path)
+        self.refresh(draft.path.name)
+        return True
+
+    def add_photo(self, tally_id: str, upload: Upload, role: object = None) -> str:
+        folder, photo_id = self.folder(tally_id), checked_id(upload.id)
+        self.require_room()
+        with self.drafts.folder() as scratch:
+            file, values = upload.stage(photo_id, scratch, role)
+            with locked(folder.path):
+                tally = self._load(folder)
+                if photo_id in tally.log.values["photos"]:
+                    return photo_id
+                if len(tally.photos) >= MAX_PHOTOS_IN_A_TALLY:
+                    message = f"A tally may have {MAX_PHOTOS_IN_A_TALLY} photos. Start another in the same lot."
+                    raise TallyError("too_many", message)
+                durable.publish(file, folder.photos / file.name)
+                self._append(tally, [self._entry(Edit("photo", values), "", new_id())])
+        return photo_id
+
+    def edit(
+        self,
+        tally_id: str,
+        make: Callable[[Tally], Edit],
+        by: str = "api",
+        *,
+        chosen_id: object = None,
+        seen_revision: int | None = None,
+    ) -> Tally:
+        """Log an edit, unless it is logged already, clashes with one that the editor has not seen, or is invalid."""
+        folder, entry_id = self.folder(tally_id), checked_id(chosen_id)
+        with locked(folder.path):
+            tally = self._load(folder)
+            if entry_id in tally.log.by_id:
+                return tally
+            edit = make(tally)
+            if not edit.values and not edit.target:
+                return tally
+            if seen_revision is not None and tally.log.clashes(edit.values, by, seen_revision):
+                raise TallyError(
+                    "conflict", "Another phone has just changed the same thing. Look at it, and try again."
+                )
+            if len(tally.log.entries) >= MAX_EDITS_IN_A_TALLY and edit.action != "bin":
+                raise TallyError("too_many", f"A tally may have {MAX_EDITS_IN_A_TALLY:,} edits.")
+            return self._append(tally, [self._entry(edit, by, entry_id)], must_work_out=not edit.target)
+
+    def extend_log(self, tally_id: str, entries: Iterable[Entry]) -> bool:
+        """Add those entries, made elsewhere, that the log lacks. False if it lacks none."""
+        folder = self.folder(tally_id)
+        with locked(folder.path):
+            tally = self._load(folder)
+            if new := [entry for entry in entries if entry.id not in tally.log.by_id]:
+                self._append(tally, new)
+        return bool(new)
+
+    def mend_times(self) -> None:
+        """Log the true time of whatever was done while the clock was guessing, where that is now known."""
+        for tally_id in self.index.with_guessed_times():
+            try:
+                log = self.get(tally_id).log
+                guessed = (entry for entry in log.changes if not log.time_of(entry).trusted)
+                mended = {entry.id: self.clock.mended(entry.at) for entry in guessed}
+                if times := {f"times/{entry_id}": stamp.wall for entry_id, stamp in mended.items() if stamp.trusted}:
+                    self.extend_log(tally_id, [self._entry(Edit("mend", times), "", new_id())])
+            except TallyError as error:
+                logger.warning("The time of tally %s stays a guess for now: %s", tally_id, error)
+
+    def next_search(self, tally_id: str) -> Search | None:
+        """For a tally that the index has in the queue."""
+        try:
+            waiting = [photo.search for photo in self.get(tally_id).photos if photo.state == "queued"]
+        except TallyError:
+            waiting = []
+        if not waiting:
+            self.refresh(tally_id)
+        return waiting[0] if waiting else None
+
+    def save_outcome(self, tally_id: str, search: Search, outcome: bytes | TallyError) -> None:
+        """`outcome` is a Finding as JSON, or the reason for none."""
+        folder = self.folder(tally_id)
+        with locked(folder.path):
+            if isinstance(outcome, TallyError):
+                durable.write(folder.failure(search.key), durable.encoded(outcome.to_json()))
+            elif not isinstance(self._load(folder).outcomes.get(search.key), Automatic):
+                durable.write(folder.result(search.key), outcome)
+            self._announce(self._keep(Tally.read(folder, self._kept.get(tally_id))))
+
+    def retry(self, tally_id: str) -> Tally:
+        """Put its failed photos back in the queue."""
+        folder = self.folder(tally_id)
+        with locked(folder.path), durable.disk_errors():
+            for failure in folder.results.glob("*.failed"):
+                failure.unlink()
+            return self._announce(self._load(folder))
+
+    def delete_for_good(self, tally_id: str) -> None:
+        folder = self.folder(tally_id)
+        with locked(folder.path):
+            if not self._load(folder).binned:
+                raise TallyError("not_in_bin", "Only a tally in the bin can be deleted for good.")
+            self.drafts.discard(folder.path)
+            self._forget(folder.path.name)
+
+    def refresh(self, tally_id: str) -> None:
+        """Bring the index in line with one folder. One that cannot be read is left as it is, and not listed."""
+        folder = self.folder(tally_id)
+        try:
+            with locked(folder.path):
+                self._announce(self._load(folder))
+        except TallyError as error:
+            logger.log(logging.WARNING if folder.path.exists() else logging.DEBUG, "Tally %s: %s", tally_id, error)
+            self._forget(tally_id)
+
+    def catch_up(self, should_stop: Callable[[], bool] = bool) -> None:
+        """Bring the index in line with all folders, as after a crash, a lost index or a folder copied in by hand."""
+        self.index.stale = False
+        indexed = self.index.signatures()
+        for tally_id in {*self.ids(), *indexed}:
+            if should_stop():
+                self.index.stale = True
+                return
+            if not self.folder(tally_id).is_signed(indexed.get(tally_id)):
+                self.refresh(tally_id)
+        self.mend_times()
+
+    def _entry(self, edit: Edit, by: str, entry_id: str) -> Entry:
+        return Entry(entry_id, self.clock.stamp(), by, edit.action, edit.values, edit.target)
+
+    def _append(self, tally: Tally, entries: list[Entry], *, must_work_out: bool = False) -> Tally:
+        extended = tally.after(entries)
+        if must_work_out and extended.problem and not tally.problem:
+            raise extended.problem
+        tally.log.append(tally.folder.log, entries)
+        return self._announce(self._keep(extended))
+
+    def _load(self, folder: TallyFolder) -> Tally:
+        """Under the folder's lock."""
+        kept = self._kept.get(folder.path.name)
+        return kept if kept and kept.signature == folder.signature() else self._keep(Tally.read(folder, kept))
+
+    def _keep(self, tally: Tally) -> Tally:
+        """Remember the last few, so that a correction need not read a thousand outlines again."""
+        with self._keeping:
+            kept = {tally_id: each for tally_id, each in self._kept.items() if tally_id != tally.id} | {tally.id: tally}
+            while len(kept) > 1 and (
+                len(kept) > KEPT_TALLIES or sum(each.objects_held for each in kept.values()) > KEPT_OBJECTS
+            ):
+                del kept[next(iter(kept))]
+            self._kept = kept
+        return tally
+
+    def _forget(self, tally_id: str) -> None:
+        self.index.drop(tally_id)
+        with self._keeping:
+            self._kept = {other_id: tally for other_id, tally in self._kept.items() if other_id != tally_id}
+
+    def _announce(self, tally: Tally) -> Tally:
+        """Under the folder's lock, so that the index takes each tally's changes in their order."""
+        self.index.put(Summary.of(tally), str(tuple(tally.signature)))
+        if tally.state == "queued":
+            self.on_queued()
+        with self._changed:
+            self._changes += 1
+            self._changed.notify_all()
+        return tally

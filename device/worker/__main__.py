@@ -1,0 +1,4 @@
+from .child import serve
+from .jobs import JOBS
+
+serve(*JOBS)

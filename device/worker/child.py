@@ -1,0 +1,40 @@
+"""The loop of a child process: take a job from the server, run it, and answer."""
+
+import logging
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ...pipeline.errors import TallyError
+from ..link import Link
+from .memory import out_of_memory
+
+logger = logging.getLogger(__name__)
+
+
+def serve(*jobs: Callable[..., Any]) -> None:
+    """Until the server's end of the socket closes."""
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")  # If memory runs out, lose this and not the server.
+    link, by_name = Link(socket.socket(fileno=sys.stdin.fileno())), {job.__name__: job for job in jobs}
+    with suppress(EOFError, ConnectionError):
+        while True:
+            name, arguments = link.receive()
+            link.send(_answer(by_name[name], arguments))
+
+
+def _answer(job: Callable[..., Any], arguments: tuple[object, ...]) -> object:
+    try:
+        return job(*arguments)
+    except TallyError as error:
+        return error
+    except MemoryError:
+        return out_of_memory()
+    except Exception as error:
+        logger.exception("The job %s failed", job.__name__)
+        return TallyError(
+            "internal", f"This failed through a fault of tallycam ({type(error).__name__}). Nothing is lost."
+        )

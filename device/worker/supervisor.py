@@ -1,0 +1,135 @@
+"""Feeds the worker process: first whatever a person is waiting for, then the photos that have no result yet."""
+
+import logging
+import queue
+import threading
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from ...pipeline.errors import TallyError
+from ..store import Search, Store
+from .process import PATIENCE_S, WorkerDiedError, WorkerProcess
+
+TRIES = 3
+"""A worker can be killed through no fault of the photo, so only one that dies on it every time fails it."""
+LOOK_AGAIN_S = 2.0
+"""For photos that another process has added. This process's own wake the worker at once."""
+BACK_OFF_S = 5.0
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Errand:
+    job: str
+    arguments: tuple[object, ...]
+    outcome: Future[Any] = field(default_factory=Future)
+
+
+class Worker:
+    def __init__(self, store: Store, module: str = str(__package__)) -> None:
+        """`module` is what the process runs."""
+        self.store = store
+        self.process = WorkerProcess(module)
+        self._errands: queue.SimpleQueue[Errand] = queue.SimpleQueue()
+        self._wake = threading.Event()
+        self._stopping = threading.Event()
+        self._put_off_until: dict[str, float] = {}
+        self._last_sign_of_life_s = time.monotonic()
+        self._threads = [threading.Thread(target=run, daemon=True) for run in (self._feed, self._keep_index)]
+
+    def __enter__(self) -> Self:
+        self.store.on_queued = self._wake.set
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._wake.set()
+        for thread in self._threads:
+            while thread.is_alive():
+                self.process.interrupt()
+                thread.join(0.05)
+        self.process.stop()
+
+    @property
+    def healthy(self) -> bool:
+        stuck = time.monotonic() - self._last_sign_of_life_s > 2 * PATIENCE_S
+        return all(thread.is_alive() for thread in self._threads) and not stuck
+
+    def ask(self, job: str, *arguments: object) -> Any:
+        """Run a function of `jobs` ahead of the queued photos, and wait for it."""
+        errand = Errand(job, arguments)
+        self._errands.put(errand)
+        self._wake.set()
+        try:
+            return errand.outcome.result(PATIENCE_S)
+        except TimeoutError as error:
+            errand.outcome.cancel()
+            raise TallyError("busy", "The box is too busy to answer. Try again in a moment.") from error
+
+    def _feed(self) -> None:
+        self._run(Errand("warm_up", ()))
+        while not self._stopping.is_set():
+            self._wake.clear()
+            self._last_sign_of_life_s = time.monotonic()
+            if not self._errands.empty():
+                self._run(self._errands.get())
+            elif not self._measure_next():
+                self._wake.wait(LOOK_AGAIN_S)
+
+    def _keep_index(self) -> None:
+        while not self._stopping.is_set():
+            if self.store.index.stale:
+                self.store.catch_up(self._stopping.is_set)
+            self._stopping.wait(LOOK_AGAIN_S)
+
+    def _run(self, errand: Errand) -> None:
+        if errand.outcome.set_running_or_notify_cancel():
+            try:
+                errand.outcome.set_result(self._call(errand.job, *errand.arguments))
+            except TallyError as error:
+                errand.outcome.set_exception(error)
+
+    def _measure_next(self) -> bool:
+        """Whether there was anything to do."""
+        now_s = time.monotonic()
+        self._put_off_until = {
+            tally_id: until_s for tally_id, until_s in self._put_off_until.items() if until_s > now_s
+        }
+        tally_id = next((queued for queued in self.store.index.queue() if queued not in self._put_off_until), None)
+        if tally_id:
+            try:
+                if search := self.store.next_search(tally_id):
+                    self._measure(tally_id, search)
+            except Exception:
+                logger.exception("Tally %s stays in the queue, because its result could not be saved", tally_id)
+                self._put_off_until[tally_id] = time.monotonic() + BACK_OFF_S
+        return tally_id is not None
+
+    def _measure(self, tally_id: str, search: Search) -> None:
+        outcome: bytes | TallyError
+        try:
+            outcome = self._call("find", search.path, self.store.shelf.find(search.kind)[1], search.options)
+        except TallyError as error:
+            outcome = error
+        if not self._stopping.is_set():
+            self.store.save_outcome(tally_id, search, outcome)
+
+    def _call(self, job: str, *arguments: object) -> Any:
+        for _ in range(TRIES):
+            if self._stopping.is_set():
+                break
+            self._last_sign_of_life_s = time.monotonic()
+            try:
+                return self.process.call(job, *arguments)
+            except WorkerDiedError:
+                logger.log(logging.DEBUG if self._stopping.is_set() else logging.WARNING, "The worker died in %s", job)
+        raise TallyError(
+            "worker_died",
+            "Measuring stopped each time that it was tried, perhaps for lack of memory. The photo is kept. "
+            "Take it again at a smaller size, or measure it on a laptop.",
+        )

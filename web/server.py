@@ -1,0 +1,83 @@
+"""The production server: waitress, taught not to store a body that is going to be refused."""
+
+import logging
+import socket
+import tempfile
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from waitress import create_server
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.task import WSGITask
+
+from ..device.store import Store
+from ..pipeline.errors import TallyError
+from .admission import FORM_BYTES, MAX_ARCHIVE_UPLOAD_BYTES, admit
+
+THREADS = 16
+SEND_AHEAD_BYTES = 1 << 20
+"""How far an answer may run ahead of a slow phone. It stays in memory, so downloads work on a full disk."""
+
+
+def listen(app: Flask, store: Store, host: str, port: int) -> Any:
+    """A server that is bound but not yet running."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    with suppress(OSError):
+        store.drafts.path.mkdir(exist_ok=True)
+        tempfile.tempdir = str(store.drafts.path)  # Uploads wait there, because a Pi's /tmp may be its memory.
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise TallyError("cannot_listen", f"Cannot listen on {host}, port {port}: {error}. Try --port.") from error
+    server: Any = create_server(
+        app,
+        sockets=[listener],
+        threads=THREADS,
+        ident="tallycam",
+        max_request_body_size=MAX_ARCHIVE_UPLOAD_BYTES + 2 * FORM_BYTES,
+        recv_bytes=1 << 18,
+        outbuf_high_watermark=SEND_AHEAD_BYTES,
+        outbuf_overflow=1 << 30,
+        connection_limit=200,
+        clear_untrusted_proxy_headers=False,  # The guards must see that a request came through a proxy.
+    )
+    server.channel_class = _channel_class(store)
+    return server
+
+
+class _Drain:
+    """In place of a body's buffer: the sender can finish sending, and so can read why it was refused."""
+
+    def append(self, data: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+    def getfile(self) -> None: ...
+
+    def __len__(self) -> int:
+        return 0
+
+
+def _channel_class(store: Store) -> type[HTTPChannel]:
+    class Parser(HTTPRequestParser):
+        refusal: TallyError | None = None
+
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            try:
+                admit(store, self.path, self.content_length)
+            except TallyError as error:
+                self.refusal, self.body_rcv.buf = error, _Drain()  # type: ignore[union-attr,assignment]
+
+    class Task(WSGITask):
+        def get_environment(self) -> Any:
+            environ = super().get_environment()
+            environ["tallycam.refusal"] = getattr(self.request, "refusal", None)
+            return environ
+
+    class Channel(HTTPChannel):
+        parser_class, task_class = Parser, Task
+
+    return Channel

@@ -1,0 +1,86 @@
+// Photos on their way to the box. Each stays in the phone's own storage until the box says that it is on disk,
+// so a dropped link, a locked screen or a closed tab loses nothing. Each has an id, so sending it twice is harmless.
+
+import { formData, pause, post, uuid } from "./api.js";
+import { toast } from "./dom.js";
+
+const RETRY_MS = 2000;
+
+/** Oldest first: {id, order, tally, file, name, role, preset}, and while the page is open `progress` and `problem`. */
+export const waiting = [];
+export const outbox = new EventTarget();
+let sending = false;
+
+const settled = (request) => new Promise((resolve, reject) => {
+  request.onsuccess = () => resolve(request.result);
+  request.onerror = () => reject(request.error);
+});
+const opening = indexedDB.open("outbox");
+opening.onupgradeneeded = () => opening.result.createObjectStore("photos", { keyPath: "id" });
+const database = settled(opening);
+const stored = async (action) => settled(action((await database).transaction("photos", "readwrite").objectStore("photos")));
+const announce = (name = "change", detail = null) => outbox.dispatchEvent(new CustomEvent(name, { detail }));
+
+/** Adds the files to a tally or, without one, makes a new tally of them. Resolves to the tally's id. */
+export async function sendPhotos(files, { tally, role, preset }) {
+  const target = tally ?? uuid();
+  const items = files.map((file, place) => {
+    const id = !tally && !place ? target : uuid();
+    return { id, order: Date.now() + place / 1000, tally: target, file, name: file.name, role, preset };
+  });
+  await Promise.all(items.map((item) => stored((photos) => photos.put(item)))).catch(() =>
+    toast("This phone has no room to hold the photos. Keep the page open until they are sent.", "bad"));
+  waiting.push(...items);
+  announce();
+  sendAll();
+  return target;
+}
+
+export async function discard(item) {
+  waiting.splice(0, Infinity, ...waiting.filter((other) => other !== item));
+  await stored((photos) => photos.delete(item.id)).catch(() => {});
+  announce();
+}
+
+export function tryAgain(item) {
+  if (item.problem?.code === "no_such_preset") item.preset = null;
+  item.problem = null;
+  announce();
+  sendAll();
+}
+
+async function send(item) {
+  const onProgress = (share) => { item.progress = share; announce("progress"); };
+  const photo = new File([item.file], item.name);
+  const create = () => post("/api/tallies", formData({ photo, id: item.tally, photo_id: item.id, preset: item.preset, role: item.role }), onProgress);
+  if (item.id === item.tally) return create();
+  try {
+    await post(`/api/tallies/${item.tally}/photos`, formData({ photo, photo_id: item.id, role: item.role }), onProgress);
+  } catch (error) {
+    if (error.code !== "no_such_tally") throw error;
+    await create(); // The photo that was to begin the tally was refused.
+  }
+}
+
+async function sendAll() {
+  if (sending) return;
+  sending = true;
+  for (let item; (item = waiting.find(({ problem }) => !problem || problem.code === "offline")); ) {
+    try {
+      await send(item);
+      announce("sent", item.tally);
+      await discard(item);
+    } catch (error) {
+      item.problem = error;
+      announce();
+      if (error.code === "offline") await pause(RETRY_MS);
+    }
+  }
+  sending = false;
+}
+
+export async function resumeOutbox() {
+  const left = await stored((photos) => photos.getAll()).catch(() => []);
+  waiting.push(...left.sort((a, b) => a.order - b.order));
+  sendAll();
+}

@@ -1,0 +1,83 @@
+// Drawing outlines. The context is in pixels of the photo, and `px` is one pixel of the screen in those.
+
+export const HIGHLIGHT = "#fff";
+const SHADE = "rgb(0 0 0 / 70%)";
+const NUMBER_MIN_RADIUS_PX = 9;
+
+export function pathOf(rings, closed = true) {
+  const path = new Path2D();
+  for (const ring of rings) {
+    ring.forEach(([x, y], place) => (place ? path.lineTo(x, y) : path.moveTo(x, y)));
+    if (closed) path.closePath();
+  }
+  return path;
+}
+
+/** A line with a dark edge, which shows on snow and on bark alike. */
+export function stroke(context, path, colour, width, dashes = []) {
+  context.lineJoin = "round";
+  context.setLineDash([]);
+  Object.assign(context, { strokeStyle: SHADE, lineWidth: width * 1.9 }).stroke(path);
+  context.setLineDash(dashes);
+  Object.assign(context, { strokeStyle: colour, lineWidth: width }).stroke(path);
+}
+
+export function cross(context, [x, y], reach, colour, width) {
+  const arms = [[[x - reach, y - reach], [x + reach, y + reach]], [[x + reach, y - reach], [x - reach, y + reach]]];
+  stroke(context, pathOf(arms, false), colour, width);
+}
+
+export function paintObjects(context, objects, px) {
+  for (const object of objects) {
+    const width = Math.min(2.2 * px, Math.max(0.8 * px, object.radius / 7));
+    if (!object.counted) {
+      stroke(context, object.path, "#e6e6e6", width * 0.6, [3 * px, 4 * px]);
+      continue;
+    }
+    Object.assign(context, { fillStyle: object.colour, globalAlpha: 0.3 }).fill(object.path);
+    context.globalAlpha = 1;
+    stroke(context, object.path, object.colour, width);
+    if (object.midline) stroke(context, pathOf([object.midline], false), HIGHLIGHT, width / 2);
+    if (object.cull) cross(context, object.centre, object.radius * 0.6, HIGHLIGHT, width);
+  }
+}
+
+export function paintNumbers(context, objects, px) {
+  context.save();
+  context.scale(px, px);
+  context.setLineDash([]);
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: "#fff", strokeStyle: SHADE, lineWidth: 3 });
+  for (const { number, centre: [x, y], radius } of objects) {
+    if (!number || radius / px < NUMBER_MIN_RADIUS_PX) continue;
+    context.font = `700 ${Math.round(Math.min(20, Math.max(10, (radius / px) * 0.7)))}px system-ui, sans-serif`;
+    context.strokeText(number, x / px, y / px);
+    context.fillText(number, x / px, y / px);
+  }
+  context.restore();
+}
+
+export function paintHandle(context, [x, y], px) {
+  const ring = new Path2D();
+  ring.arc(x, y, 13 * px, 0, 2 * Math.PI);
+  Object.assign(context, { fillStyle: "rgb(255 255 255 / 35%)" }).fill(ring);
+  stroke(context, ring, HIGHLIGHT, 2.5 * px);
+  const dot = new Path2D();
+  dot.arc(x, y, px, 0, 2 * Math.PI);
+  stroke(context, dot, HIGHLIGHT, 1.5 * px);
+}
+
+/** What lies under the finger, enlarged where the hand does not hide it. The context is in pixels of the screen. */
+export function paintMagnifier(context, image, photoWidth, point, zoom, [left, top], side) {
+  const toImage = image.width / photoWidth;
+  const [x, y, radius, enlarged] = [left + side / 2, top + side / 2, side / 2, zoom / toImage];
+  const lens = new Path2D();
+  lens.arc(x, y, radius, 0, 2 * Math.PI);
+  context.save();
+  context.clip(lens);
+  Object.assign(context, { fillStyle: "#000" }).fill(lens);
+  context.drawImage(image, x - point[0] * zoom, y - point[1] * zoom, image.width * enlarged, image.height * enlarged);
+  const hairs = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(([dx, dy]) => [5, radius].map((far) => [x + dx * far, y + dy * far]));
+  stroke(context, pathOf(hairs, false), HIGHLIGHT, 1);
+  context.restore();
+  stroke(context, lens, HIGHLIGHT, 3);
+}
