@@ -10,7 +10,10 @@ from ..pipeline.kind import Form, Kind, Recipe, Trade
 
 BUILT_IN_KINDS = ("logs", "apples", "potatoes", "fish", "plates", "any")
 MODELS_DIR = Path(__file__).parent
-SHARED_NET = MODELS_DIR / "net.tflite"
+NET, CASCADE, SILHOUETTES = "net.tflite", "cascade.xml", "silhouettes.json"
+EXAMPLES, COUNTER_EXAMPLES = "examples.png", "counter-examples.png"
+MODEL_CARD = "README.md"
+KIND_FILES = ("kind.toml", MODEL_CARD, NET, CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES)
 
 
 def load_kind(name_or_folder: str | Path) -> Kind:
@@ -59,10 +62,10 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         for method in ("auto", "classic")
         if method == "auto" or method in settings
     }
-    net = present("net.tflite") or SHARED_NET
-    cascade, silhouettes, likeness = map(present, ("cascade.xml", "silhouettes.json", "likeness.json"))
+    net = present(NET) or MODELS_DIR / NET
+    cascade, silhouettes, examples, counter_examples = map(present, (CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES))
     digest = hashlib.sha256()
-    for file in (folder / "kind.toml", net, cascade, silhouettes, likeness):
+    for file in (folder / "kind.toml", net, cascade, silhouettes, examples, counter_examples):
         if file and file.is_file():
             digest.update(file.read_bytes())
     return Kind(
@@ -78,5 +81,6 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         min_score=min_score,
         cascade=cascade,
         silhouettes=silhouettes,
-        likeness=likeness,
+        examples=examples,
+        counter_examples=counter_examples,
     )

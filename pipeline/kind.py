@@ -43,5 +43,6 @@ class Kind:
     cascade: Path | None = None
     silhouettes: Path | None = None
     """The shape model. Without one, it is all ellipses."""
-    likeness: Path | None = None
-    """Saved examples, for a kind that was made from taps."""
+    examples: Path | None = None
+    """With `counter_examples`: portraits of what is and is not wanted, for a kind that was made from taps."""
+    counter_examples: Path | None = None

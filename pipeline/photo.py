@@ -8,14 +8,16 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from .objects import PhotoInfo
 from .photo_header import opened, orientation, read_info
+from .picture import as_rgb
 
 Pixels = NDArray[Any]
 
 FIRST_DECODE_PIXELS = 3_300_000
+MAX_WHOLE_PIXELS = 6_500_000
+"""A larger photo is never decoded at full size, which would not fit in a small box's memory."""
 MAX_DECODE_PIXELS = 13_000_000
 STRIP_ROWS = 64
 
@@ -53,11 +55,11 @@ class Photo:
         return self._halvings[0]
 
     def at_least(self, zoom: float) -> View:
-        """The coarsest view at 1, 1/2, 1/4... that has this zoom, as far as the photo and MAX_DECODE_PIXELS allow."""
+        """The coarsest view at 1, 1/2, 1/4... that has this zoom, as far as the photo and the memory allow."""
         if self._path and zoom > self.decoded.zoom:
-            reduction = max(_reduction(self.info, MAX_DECODE_PIXELS), 2 ** max(0, math.floor(-math.log2(zoom))))
-            finer = self._halvings[0].zoom * reduction < 1
-            if finer:
+            least = max(_reduction(self.info, MAX_DECODE_PIXELS), min(2, _reduction(self.info, MAX_WHOLE_PIXELS)))
+            reduction = max(least, 2 ** math.floor(-math.log2(zoom)))
+            if self.decoded.zoom * reduction < 1:
                 self._halvings = [_decode(self._path, reduction)]
         while (last := self._halvings[-1]).zoom / 2 >= zoom and min(last.pixels.shape[:2]) > 1:
             height, width = last.pixels.shape[:2]
@@ -77,9 +79,14 @@ class Photo:
         """A view that is at most this long, and never enlarged."""
         return self.at(min(1.0, long_side_px / max(self.info.width, self.info.height)))
 
-    def window(self, left_px: float, top_px: float, width: int, height: int, zoom: float) -> Pixels:
-        """`width` by `height` pixels at `zoom`, from a corner given in the photo's pixels. The border is repeated."""
-        source = self.at_least(zoom)
+    def window(
+        self, left_px: float, top_px: float, width: int, height: int, zoom: float, *, decode: bool = True
+    ) -> Pixels:
+        """`width` by `height` pixels at `zoom`, from a corner given in the photo's pixels. The border is repeated.
+
+        Without `decode`, it makes do with the pixels that are decoded already.
+        """
+        source = self.at_least(zoom if decode else min(zoom, self.decoded.zoom))
         step = source.zoom / zoom
         x, y = (np.array([left_px, top_px]) * source.zoom + step / 2 - 0.5).tolist()
         to_source = np.array([[step, 0, x], [0, step, y]])
@@ -102,7 +109,7 @@ def _decode(path: Path, reduction: int) -> View:
         as_stored = _as_stored(upright, turn)
         # In strips, because each conversion of the whole picture would hold one more copy of it.
         for top in range(0, height, STRIP_ROWS):
-            strip = _as_rgb(image.crop((0, top * rest, image.width, min(image.height, (top + STRIP_ROWS) * rest))))
+            strip = as_rgb(image.crop((0, top * rest, image.width, min(image.height, (top + STRIP_ROWS) * rest))))
             as_stored[top : top + STRIP_ROWS] = np.asarray(strip.reduce(rest) if rest > 1 else strip)
     return View(upright, 1 / reduction)
 
@@ -112,11 +119,3 @@ def _as_stored(upright: Pixels, turn: int) -> Pixels:
     rows = slice(None, None, -1 if turn in (3, 4, 7, 8) else 1)
     columns = slice(None, None, -1 if turn in (2, 3, 6, 7) else 1)
     return upright[rows, columns].swapaxes(0, 1) if turn in (5, 6, 7, 8) else upright[rows, columns]
-
-
-def _as_rgb(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")

@@ -66,7 +66,11 @@ def _focal_px(shot: dict[int, Any], width: int, height: int) -> float | None:
     equivalent_mm = shot.get(ExifTags.Base.FocalLengthIn35mmFilm)
     if not isinstance(equivalent_mm, int) or equivalent_mm <= 0:
         return None
-    # The equivalent is that of the whole sensor. A 16:9 or square photo is a crop of a 4:3 one.
+    return equivalent_focal_px(equivalent_mm, width, height)
+
+
+def equivalent_focal_px(equivalent_mm: float, width: int, height: int) -> float:
+    """A 35 mm equivalent is that of the whole sensor, and a 16:9 or square photo is a crop of a 4:3 one."""
     long_px, short_px = max(width, height), min(width, height)
     if long_px > 1.6 * short_px:
         short_px = round(long_px * 3 / 4)

@@ -1,6 +1,6 @@
 """Outline the fish in the unlabelled training photos with SAM 2.1, and write them to fish_outlines.json.
 
-    python -m tallycam.models.training.label_fish ../shared/data/train
+python -m tallycam.models.training.label_fish ../shared/data/train
 """
 
 import json
@@ -30,7 +30,9 @@ def likely_point(rgb: Pixels) -> Points:
     shown = shown if shown.mean() > 0.4 else np.ones_like(shown)
     difference = np.linalg.norm(lab - np.median(lab[shown], axis=0), axis=2) * shown
     central = np.outer(np.hanning(rgb.shape[0]), np.hanning(rgb.shape[1])) ** 0.6
-    row, column = np.unravel_index((cv2.GaussianBlur(difference, (0, 0), len(rgb) / 40) * central).argmax(), shown.shape)
+    row, column = np.unravel_index(
+        (cv2.GaussianBlur(difference, (0, 0), len(rgb) / 40) * central).argmax(), shown.shape
+    )
     return np.array([column, row], float)
 
 
@@ -56,7 +58,9 @@ def outline_together(sam: Sam2Model, photos: list[Pixels], a_side: int) -> list[
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
         answer = sam(pixels, input_points=points, input_labels=torch.ones(points.shape[:3], dtype=torch.long))
     outlines = []
-    for rgb, (window, zoom, _), masks, scores in zip(photos, places, answer.pred_masks[0], answer.iou_scores[0], strict=True):
+    for rgb, (window, zoom, _), masks, scores in zip(
+        photos, places, answer.pred_masks[0], answer.iou_scores[0], strict=True
+    ):
         logits = [cv2.resize(mask.float().numpy(), (SAM_PX, SAM_PX))[window] for mask in masks[scores > 0.8]]
         rings = [ring_of(logit > 0) / zoom for logit in logits if (logit > 0).sum() > 100]
         fish = [ring for ring in rings if is_fish_like(ring, np.array(rgb.shape[1::-1], float))]

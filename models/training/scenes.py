@@ -30,7 +30,9 @@ def new_canvas(rng: Generator, background: Pixels) -> Canvas:
     return Canvas(background, rng.uniform(0, 0.8), (rng.uniform(-3, 3), rng.uniform(-3, 3)))
 
 
-def spots(rng: Generator, size: Size, diameters_px: Sequence[float], closeness: float) -> list[tuple[float, float, float]]:
+def spots(
+    rng: Generator, size: Size, diameters_px: Sequence[float], closeness: float
+) -> list[tuple[float, float, float]]:
     """x, y and diameter of as many circles as fit, their centres at least `closeness` times touching apart."""
     placed = np.zeros((0, 3))
     for diameter in diameters_px:
@@ -68,7 +70,9 @@ def laid_out(
 def on_the_ground(data: Path, group: str, seed: int, *, held_out: bool, max_slenderness: float = np.inf) -> Canvas:
     """An 800×600 scene like the first paper's. With `held_out`, no shipped model has seen any part of it."""
     rng = np.random.default_rng(seed)
-    pieces = [c for c in cutouts(data, group, held_out=held_out) if c.length_px < max_slenderness * np.ptp(c.ring[:, 1])]
+    pieces = [
+        c for c in cutouts(data, group, held_out=held_out) if c.length_px < max_slenderness * np.ptp(c.ring[:, 1])
+    ]
     grounds = backgrounds(data, held_out=held_out)
     ground = patch_of(rng, grounds[rng.integers(len(grounds))], (800, 600), rng.uniform(1, 2))
     count, length_px = (rng.integers(3, 10), rng.uniform(150, 260)) if group == "fish" else (20, rng.uniform(50, 100))

@@ -1,23 +1,36 @@
 """The one function that runs the stages. A method is a recipe for it."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+
 from ..errors import TallyError
+from ..geometry import moments, stacked
 from ..kind import Kind, Recipe
-from ..objects import Finding
+from ..objects import Finding, Found
 from ..options import FindOptions
 from ..photo import Photo
+from ..scale.behind_markers import clear_of_markers
+from ..scale.markers import find_markers
+from .quality import warnings_for
 from .scene import Scene, Stage
+from .taps import add_tapped
+from .whole import completed
 
 # Step, then stage, then the module and function. They load on use, so that `classic` never loads LiteRT.
 STAGES = {
-    "detect": {"haar": "haar.detect", "net": "net_detector.detect", "edges": "edge_detector.detect"},
-    "verify": {"colour": "verify.by_colour_and_overlap", "likeness": "likeness.keep_alike"},
+    "detect": {
+        "haar": "haar.detect",
+        "net": "net_detector.detect",
+        "edges": "edge_detector.detect",
+        "likeness": "likeness.detect",
+    },
+    "verify": {"colour": "verify.by_colour_and_overlap"},
     "segment": {"graphcut": "segment.by_graph_cut", "bp": "segment.by_belief_propagation"},
     "separate": {"gmcg": "gmcg.separate"},
     "refine": {"band": "band_cut.refine", "sbgc": "sbgc.refine"},
@@ -38,8 +51,14 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             if name != "none":
                 with _timed(seconds, step):
                     scene = _stage(step, name)(scene)
+        with _timed(seconds, "markers"):
+            markers = find_markers(photo, options.marker)
+            objects, about_markers = clear_of_markers(photo, scene.objects, markers, kind)
+        with _timed(seconds, "finish"):
+            scene = add_tapped(replace(scene, objects=completed(_in_reading_order(objects), kind, photo.info)))
+            warnings = scene.warnings + warnings_for(scene) + about_markers
     info = replace(photo.info, focal_px=options.focal_px or photo.info.focal_px)
-    return Finding(info, kind.name, options.method, scene.objects, (), scene.warnings, kind.version, seconds)
+    return Finding(info, kind.name, options.method, scene.objects, markers, warnings, kind.version, seconds)
 
 
 def _recipe(kind: Kind, options: FindOptions) -> Recipe:
@@ -47,9 +66,23 @@ def _recipe(kind: Kind, options: FindOptions) -> Recipe:
         known = " or ".join(kind.recipes)
         raise TallyError("no_such_method", f"The kind {kind.name} has no method {options.method}. Use {known}.")
     recipe = kind.recipes[options.method]
+    if (options.examples or options.counter_examples) and recipe.detect != "likeness":
+        raise TallyError(
+            "examples_unused", f"The kind {kind.name} needs no examples. Use the kind any, or add the object."
+        )
     if options.segmenter:
         recipe = replace(recipe, segment=options.segmenter, separate="gmcg")
     return replace(recipe, detect=options.detector or recipe.detect, refine=options.refine or recipe.refine)
+
+
+def _in_reading_order(objects: Sequence[Found]) -> list[Found]:
+    """Row by row, so that a number is easy to find in the picture."""
+    if not objects:
+        return []
+    rings = stacked([found.outline for found in objects])
+    x, y = moments(rings)[0].T
+    row_px = 1.5 * max(1.0, float(np.median(np.ptp(rings[..., 1], axis=1))))
+    return [objects[index] for index in np.lexsort((x, y // row_px))]
 
 
 def _stage(step: str, name: str) -> Stage:

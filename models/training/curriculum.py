@@ -1,0 +1,112 @@
+"""What the shipped net learns from, and in what shares."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ...pipeline.find.circles import circles_of, pairs_within
+from ...pipeline.geometry import Ellipse, resampled
+from ...pipeline.objects import Found
+from ...pipeline.photo import Photo
+from ...pipeline.render import Shot, photograph_apples, photograph_stack
+from . import pasted_examples
+from .canvas import Canvas, Pasted, Pose
+from .cutouts import fish_photos, labelled_set, misfit
+from .examples import RING_POINTS, Example, Source, Thing, warped
+from .labels import LabelledPhoto
+from .scenes import log_uniform
+
+Lesson = Callable[[Generator], Example]
+RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
+
+
+def source(photo: LabelledPhoto, group: str, trust: dict[str, float]) -> Source:
+    return Source(Photo.of(photo.pixels()), [Thing.labelled(label, group) for label in photo.labels], trust)
+
+
+def crops_of(sources: Sequence[Source]) -> Lesson:
+    return lambda rng: sources[rng.integers(len(sources))].crop(rng)
+
+
+def curriculum(data: Path) -> list[tuple[float, Lesson]]:
+    def photos(name: str, group: str, **trust: float) -> list[Source]:
+        return [source(photo, group, trust) for photo in labelled_set(data, name) if not photo.held_out]
+
+    fish = [(Photo.of(photo.pixels()), photo) for photo in fish_photos(data) if not photo.held_out]
+    mill, poles = ([_weeded(photo) for photo in photos(name, "logs")] for name in ("logs-mill", "logs-poles"))
+    stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
+    heaps = [
+        _rendered(photograph_apples(60, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:8]
+    ]
+    return [
+        (2.0, crops_of(mill)),
+        (1.6, crops_of(poles)),
+        (0.6, lambda rng: _surroundings(rng, (mill + poles)[rng.integers(len(mill + poles))])),
+        (0.7, crops_of(stacks)),
+        (0.15, crops_of(heaps)),
+        (2.2, crops_of(photos("apples-orchard", "apples"))),
+        (1.1, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
+        (1.2, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
+        (0.1, crops_of(photos("potatoes-table", "potatoes"))),
+        (0.6, crops_of(photos("produce-bins", "produce", apples=0, potatoes=0))),
+        (0.2, crops_of(photos("pebbles", "pebbles"))),
+        (0.55, crops_of(photos("ground", "", any=0.3))),
+        (0.2, crops_of(photos("surfaces", "", any=0.3))),
+        (0.8, partial(pasted_examples.round_things, data=data, group="logs")),
+        (0.9, partial(pasted_examples.round_things, data=data, group="apples")),
+        (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
+        (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
+        (3.8, partial(pasted_examples.fish, data=data)),
+        (0.5, lambda rng: _real_fish(rng, *fish[rng.integers(len(fish))])),
+    ]
+
+
+def _weeded(photo: Source) -> Source:
+    """Among model labels of logs, the ragged and the lonely are mostly false, and lopsided ones take in the side."""
+    circles = circles_of([Found.outlined(thing.visible) for thing in photo.things])
+    company = np.bincount(pairs_within(circles[:, :2], 3.5 * circles[:, 2], circles[:, :2])[0], minlength=len(circles))
+    things = [
+        replace(thing, doubtful=thing.doubtful or off > 0.11 or near < 2, rough=off > 0.06)
+        for thing, near, off in zip(photo.things, company, (misfit(t.visible) for t in photo.things), strict=True)
+    ]
+    return replace(photo, things=things)
+
+
+def _surroundings(rng: Generator, photo: Source) -> Example:
+    """A close look at the gravel, litter, trees or sky round a stack."""
+    size = np.array([photo.photo.info.width, photo.photo.info.height])
+    places = rng.uniform(0.05, 0.95, (6, 2)) * size
+    clearance = np.linalg.norm(places[:, None] - photo.rings[:, 0], axis=2).min(axis=1)
+    return photo.crop_at(rng, places[clearance.argmax()], log_uniform(rng, 0.4, 1.6))
+
+
+def _stack(seed: int) -> Shot:
+    rng = np.random.default_rng(seed)
+    slant_deg = (rng.uniform(-35, 35), rng.uniform(-12, 12))
+    return photograph_stack(int(rng.integers(15, 130)), seed=seed, size=(1000, 750), slant_deg=slant_deg)
+
+
+def _rendered(shot: Shot, group: str) -> Source:
+    things = []
+    for found in shot.finding.objects:
+        whole = None if found.whole is None else resampled(found.whole, RING_POINTS)
+        things.append(Thing(group, resampled(found.outline, RING_POINTS), whole, doubtful=whole is None))
+    return Source(Photo.of(shot.pixels), things)
+
+
+def _real_fish(rng: Generator, photo: Photo, labelled: LabelledPhoto) -> Example:
+    ring = labelled.labels[0].ring
+    shape = Ellipse.like(ring)
+    zoom = log_uniform(rng, 60, 220) / (2 * shape.major)
+    rgb, to_crop = warped(rng, photo, (shape.x, shape.y) + rng.uniform(-35, 35, 2) / zoom, zoom)
+    ring = ring @ to_crop[:, :2].T + to_crop[:, 2]
+    canvas = Canvas(rgb)
+    cv2.fillPoly(canvas.owner, [np.round((ring - 0.5) * 16).astype(np.int32)], 0, shift=4)
+    x, y = (ring.min(axis=0) + ring.max(axis=0)) / 2
+    canvas.objects.append(Pasted("fish", ring, Pose(x, y, 2 * shape.major * zoom)))
+    return Example.pasted(canvas, {"any": 0})

@@ -1,0 +1,99 @@
+"""From PyTorch to an int8 LiteRT file that takes a picture of any size, and the weights to train further from."""
+
+import copy
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import flatbuffers
+import litert_torch
+import numpy as np
+import torch
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_quantizer import quantizer, recipe
+from torch import Tensor, nn
+
+from ...pipeline.find.net_layout import OUTPUTS
+from .examples import CROP_PX
+from .net import Net
+
+LOGIT_LIMIT = 6.0
+
+
+class _Exported(nn.Module):  # type: ignore[misc]
+    """Channels last, named outputs, and logits held to the range that matters, so that int8 resolves it finely."""
+
+    def __init__(self, net: Net) -> None:
+        super().__init__()
+        self.net = net
+
+    def forward(self, rgb: Tensor) -> dict[str, Tensor]:
+        outputs = dict(zip(OUTPUTS, self.net(rgb.permute(0, 3, 1, 2)), strict=True))
+        for name in ("centres", "fish"):
+            outputs[name] = outputs[name].clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
+        return {name: output.permute(0, 2, 3, 1) for name, output in outputs.items()}
+
+
+def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:
+    """`batches` are training pictures, from which the range of each layer is taken."""
+    module = _Exported(copy.deepcopy(net).to(memory_format=torch.contiguous_format)).eval()
+    pictures = [picture.permute(1, 2, 0)[None].contiguous().numpy() for batch in batches for picture in batch]
+    with tempfile.TemporaryDirectory() as folder:
+        in_float = str(Path(folder, "float.tflite"))
+        litert_torch.convert(module, (torch.zeros(1, CROP_PX, CROP_PX, 3),)).export(in_float)
+        converter = quantizer.Quantizer(in_float)
+        converter.load_quantization_recipe(recipe.static_wi8_ai8())
+        # Calibration would average the ranges of the pictures, and so clip every one that is out of the ordinary.
+        ranges = [converter.calibrate({"serving_default": [{"args_0": picture}]}) for picture in pictures]
+        file.write_bytes(_for_any_size(converter.quantize(_widest(ranges)).quantized_model))
+
+
+def _widest(ranges: list[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        name: known
+        | {
+            "min": np.quantile([each[name]["min"] for each in ranges], 0.02, axis=0).astype(np.float32),
+            "max": np.quantile([each[name]["max"] for each in ranges], 0.98, axis=0).astype(np.float32),
+        }
+        for name, known in ranges[0].items()
+        if known
+    }
+
+
+def _for_any_size(model_bytes: bytes) -> bytes:
+    """A resize stores its output's size. Four copies, joined and spread out in space, double a picture of any size."""
+    model = schema.ModelT.InitFromPackedBuf(model_bytes)
+    graph, codes = model.subgraphs[0], schema.BuiltinOperator
+    # The weights lie behind the flatbuffer, at offsets that will not hold once it has changed.
+    for buffer in model.buffers:
+        if buffer.offset:
+            buffer.data = np.frombuffer(model_bytes, np.uint8, buffer.size, buffer.offset)
+            buffer.offset = buffer.size = 0
+
+    def operator(code: int, inputs: list[int], output: int, options_type: int, options: Any) -> Any:
+        model.operatorCodes.append(schema.OperatorCodeT(deprecatedBuiltinCode=code, builtinCode=code, version=2))
+        return schema.OperatorT(len(model.operatorCodes) - 1, inputs, [output], options_type, options)
+
+    operators = []
+    for old in graph.operators:
+        if model.operatorCodes[old.opcodeIndex].builtinCode != codes.RESIZE_NEAREST_NEIGHBOR:
+            operators.append(old)
+            continue
+        small, large = int(old.inputs[0]), int(old.outputs[0])
+        copies = copy.deepcopy(graph.tensors[small])
+        copies.shape = np.multiply(copies.shape, (1, 1, 1, 4)).astype(np.int32)
+        graph.tensors.append(copies)
+        joined, kinds = len(graph.tensors) - 1, schema.BuiltinOptions
+        operators += [
+            operator(
+                codes.CONCATENATION, [small] * 4, joined, kinds.ConcatenationOptions, schema.ConcatenationOptionsT(3)
+            ),
+            operator(codes.DEPTH_TO_SPACE, [joined], large, kinds.DepthToSpaceOptions, schema.DepthToSpaceOptionsT(2)),
+        ]
+    graph.operators = operators
+    for number, tensor in enumerate(graph.tensors):
+        tensor.name = str(number)
+    builder = flatbuffers.Builder()
+    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
+    return bytes(builder.Output())

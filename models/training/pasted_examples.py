@@ -1,0 +1,184 @@
+"""Training crops pasted together from cut-outs: heaps, stacks, catches, and objects of no known kind."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from ...pipeline.geometry import directions, resampled
+from ...pipeline.photo import Pixels
+from .canvas import Canvas, Pose
+from .cutouts import Cutout, backgrounds, cutouts
+from .examples import CROP_PX, Example, usual_diameter_px
+from .scenes import log_uniform, new_canvas, patch_of, spots
+from .weather import clouds, recolouring
+
+CROP = (CROP_PX, CROP_PX)
+MADE_UP = "made-up"
+
+
+def pick(rng: Generator, pieces: Sequence[Cutout]) -> Cutout:
+    return pieces[rng.integers(len(pieces))]
+
+
+def texture(rng: Generator, data: Path, size: tuple[int, int]) -> Pixels:
+    """Ground, a surface, or something plainer such as steel, a table or a plastic crate."""
+    grounds = backgrounds(data)
+    patch = patch_of(rng, grounds[rng.integers(len(grounds))], size, log_uniform(rng, 0.45, 1.6))
+    if rng.random() < 0.6:
+        return patch
+    colour = rng.uniform(25, 245) * np.exp(rng.normal(0, rng.choice([0.04, 0.45]), 3))
+    sheen = np.exp(clouds(rng, patch.shape, int(rng.integers(2, 7))) * rng.uniform(0, 0.25))[..., None]
+    plain = (colour + (patch - patch.mean()) * rng.uniform(0, 0.4)) * sheen
+    return np.asarray(plain.clip(0, 255).astype(np.uint8))
+
+
+def made_up(rng: Generator, data: Path, *, boxy: bool = False) -> Cutout:
+    """A lump, slab, tube or dish of no known kind."""
+    unit = directions(48)
+    power = 8 if boxy else rng.choice([2, 2, 2, 2.5, 5])
+    reach = (np.abs(unit) ** power).sum(axis=1) ** (-1 / power)
+    waves = np.cos(np.outer(np.arctan2(*unit.T), [2, 3, 4, 7]) + rng.uniform(0, 7, 4))
+    reach *= 1 + waves @ rng.normal(0, 0.05, 4) * rng.choice([0.1, 1])
+    ring = 32 + 30 * unit * (reach / reach.max())[:, None]
+    x, y = np.meshgrid(*[(np.arange(64) - 31.5) / 30] * 2)
+    out = np.hypot(x, y) / np.interp(
+        np.arctan2(y, x), np.arctan2(unit[:, 1], unit[:, 0]), reach / reach.max(), period=2 * np.pi
+    )
+    light = 1 - rng.choice([0.1, 0.7]) * rng.random() * out.clip(0, 1) ** 3 + rng.normal(0, 0.15) * x
+    if rng.random() < 0.3:
+        light = np.where(out < rng.uniform(0.55, 0.9), light * rng.uniform(0.1, 1.3), light)
+    if rng.random() < 0.4:
+        light += rng.uniform(0.3, 1.5) * np.exp(-((np.hypot(x - 0.3, y - 0.2) / rng.uniform(0.1, 0.4)) ** 2))
+    return Cutout((texture(rng, data, (64, 64)) * light[..., None]).clip(0, 255).astype(np.uint8), ring, MADE_UP)
+
+
+def _cluttered(rng: Generator, data: Path) -> Pixels:
+    """A background with boards, trays, dishes and the walls of boxes."""
+    canvas = new_canvas(rng, texture(rng, data, CROP))
+    for _ in range(rng.integers(1, 4)):
+        stoutness = log_uniform(rng, 0.04, 1) if rng.random() < 0.5 else 1
+        pose = Pose(*rng.uniform(20, 140, 2), log_uniform(rng, 60, 320), rng.uniform(0, 7), stoutness)
+        canvas.paste(made_up(rng, data, boxy=stoutness < 1 or rng.random() < 0.4), pose, MADE_UP)
+    return canvas.rgb
+
+
+def round_things(rng: Generator, data: Path, group: str) -> Example:
+    cluttered = group != MADE_UP and rng.random() < 0.3
+    background = _cluttered(rng, data) if cluttered else texture(rng, data, CROP)
+    diameter_px, packed = usual_diameter_px(rng), rng.random() < 0.5
+    diameter_px = max(diameter_px, 18 if packed else 11)
+    if packed and group == "logs":
+        background = (background * rng.uniform(0.1, 0.7)).astype(np.uint8)
+    canvas = new_canvas(rng, background)
+    if group == MADE_UP:
+        known = cutouts(data, rng.choice(["logs", "pebbles", "potatoes", "produce"]))
+        family = [made_up(rng, data) if rng.random() < 0.7 else pick(rng, known) for _ in range(2)]
+        group = MADE_UP if all(piece.source == MADE_UP for piece in family) else "produce"
+    else:
+        pieces = cutouts(data, group)
+        start = rng.integers(len(pieces))
+        family = pieces[start : start + 10] if rng.random() < 0.6 else pieces
+    colours = recolouring(rng, {"apples": 0.3, "logs": 0.6, "potatoes": 0.6}.get(group, 1.1))
+    spread = rng.choice([0.12, 0.5 if group == "logs" else 0.25])
+    count = min(45, int(1.3 * (CROP_PX / diameter_px) ** 2) + 1) if packed else rng.integers(1, 9)
+    diameters_px = np.sort(diameter_px * np.exp(rng.normal(0, spread, count)))[::-1].tolist()
+    places = spots(rng, CROP, diameters_px, 0.92 if group == "logs" else rng.uniform(0.55, 1.05))
+    if not packed and rng.random() < 0.5:
+        places = [(*rng.uniform(10, 150, 2), diameter) for diameter in diameters_px[: rng.integers(1, 4)]]
+    stoutness = log_uniform(rng, 0.45, 1) if group == MADE_UP and rng.random() < 0.4 else 1
+    for x, y, diameter in rng.permutation(places):
+        pose = Pose(x, y, diameter * 1.08, rng.uniform(0, 7), stoutness * rng.uniform(0.85, 1.05))
+        canvas.paste(pick(rng, family), pose, group, colours @ recolouring(rng, 0.3))
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        pose = Pose(*rng.uniform(0, CROP_PX, 2), diameter_px * log_uniform(rng, 0.35, 1.1), rng.uniform(0, 7))
+        canvas.paste(made_up(rng, data), pose, MADE_UP)
+    return Example.pasted(canvas, {"any": 0} if cluttered else {})
+
+
+def fish(rng: Generator, data: Path) -> Example:
+    cluttered = rng.random() < 0.5
+    canvas = new_canvas(rng, _cluttered(rng, data) if cluttered else texture(rng, data, CROP))
+    pieces = _unbitten_fish(data)
+    # The few photos from Commons hold the only flatfish, and most of the species.
+    rare = [piece for piece in pieces if not piece.source[-5].isdigit()]
+    family = [pick(rng, rare if rng.random() < 0.15 else pieces) for _ in range(rng.choice([1, 2, 6]))]
+    colours = recolouring(rng, 0.6)
+    if rng.random() < 0.4:
+        colours = colours * 0.3 + 0.7 / 3
+    if rng.random() < 0.3:
+        colours = colours * rng.uniform(0.35, 0.8)
+    if rng.random() < 0.2:
+        family = [_mottled(rng, data, piece) for piece in family]
+    in_rows = rng.random() < 0.4
+    length_px = log_uniform(rng, 100, 220) if in_rows else log_uniform(rng, 55, 190)
+    for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px):
+        canvas.paste(_darker_back(rng, cutout), pose, "fish", colours @ recolouring(rng, 0.2))
+    if rng.random() < (0.65 if in_rows else 0.05):
+        _lay_label(rng, canvas, length_px)
+    return Example.pasted(canvas, {"any": 0})
+
+
+@cache
+def _unbitten_fish(data: Path) -> list[Cutout]:
+    """Cutting a fish off black takes bites out of a dark back, which lengthen its outline."""
+    rings = [(piece, resampled(piece.ring, 80).astype(np.float32)) for piece in cutouts(data, "fish")]
+    return [
+        piece for piece, ring in rings if cv2.arcLength(ring, True) < 1.2 * cv2.arcLength(cv2.convexHull(ring), True)
+    ]
+
+
+def _mottled(rng: Generator, data: Path, cutout: Cutout) -> Cutout:
+    """With the skin of a fish that hides on the bottom."""
+    share = rng.uniform(0.25, 0.6)
+    skin = texture(rng, data, (cutout.rgb.shape[1], cutout.rgb.shape[0]))
+    return Cutout(cv2.addWeighted(cutout.rgb, 1 - share, skin, share, 0), cutout.ring, cutout.source)
+
+
+def _strewn(rng: Generator, family: list[Cutout], length_px: float) -> list[tuple[Cutout, Pose]]:
+    stoutness, poses = log_uniform(rng, 0.55, 1.9), []
+    for _ in range(rng.choice([1, 1, 2, 3, 4, 6])):
+        bend = rng.normal(0, 0.6) if rng.random() < 0.5 else 0
+        size = length_px * rng.uniform(0.75, 1.2)
+        pose = Pose(*rng.uniform(20, 140, 2), size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend)
+        poses.append((pick(rng, family), pose))
+    return poses
+
+
+def _in_rows(rng: Generator, family: list[Cutout], length_px: float) -> list[tuple[Cutout, Pose]]:
+    """Side by side and partly on top of each other, as in a crate."""
+    width_px = max(11.0, length_px / rng.uniform(4, 11))
+    angle, bend, step = rng.uniform(0, 7), rng.normal(0, 0.2), width_px * rng.uniform(0.55, 1.05)
+    along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
+    middle, rows, poses = rng.uniform(45, 115, 2), rng.integers(3, 13), []
+    for row in rng.permutation(rows) if rng.random() < 0.6 else range(rows):
+        cutout = pick(rng, family)
+        x, y = middle + across * step * (row - rows / 2 + rng.normal(0, 0.15)) + along * rng.normal(0, 0.07) * length_px
+        stoutness = width_px / length_px * cutout.length_px / np.ptp(cutout.ring[:, 1]) * rng.choice([-1.15, 1.15])
+        turn = angle + rng.normal(0, 0.06) + np.pi * (rng.random() < 0.35)
+        poses.append(
+            (cutout, Pose(x, y, length_px * rng.uniform(0.85, 1.1), turn, stoutness, bend + rng.normal(0, 0.15)))
+        )
+    return poses
+
+
+def _darker_back(rng: Generator, cutout: Cutout) -> Cutout:
+    """Shaded across its length, for species with other markings and for fish seen from above or below."""
+    if rng.random() < 0.5:
+        return cutout
+    shade = np.exp(cv2.resize(rng.normal(-0.1, 0.4, (4, 1)), (1, len(cutout.rgb)), interpolation=cv2.INTER_CUBIC))
+    gains = np.broadcast_to(shade[..., None].astype(np.float32), cutout.rgb.shape)
+    return Cutout(cv2.multiply(cutout.rgb, np.ascontiguousarray(gains), dtype=cv2.CV_8U), cutout.ring, cutout.source)
+
+
+def _lay_label(rng: Generator, canvas: Canvas, length_px: float) -> None:
+    paper = np.full((40, 80, 3), rng.uniform(120, 250), np.uint8)
+    for _ in range(rng.integers(0, 9)):
+        corner = rng.integers(0, (60, 40)).tolist()
+        cv2.putText(paper, str(rng.integers(10**6)), corner, 0, rng.uniform(0.15, 0.5), (rng.uniform(20, 140),) * 3)
+    ring = np.array([[1.0, 1], [40, 1], [79, 1], [79, 39], [40, 39], [1, 39]])
+    pose = Pose(*rng.uniform(40, 120, 2), length_px * rng.uniform(0.25, 0.55), rng.uniform(0, 7), rng.uniform(0.7, 1.1))
+    canvas.paste(Cutout(paper, ring, MADE_UP), pose, "cover")

@@ -1,0 +1,95 @@
+"""What each of the net's outputs should be for an example, and how much each cell counts."""
+
+import cv2
+import numpy as np
+
+from ...pipeline.find.net_layout import (
+    HEADS,
+    MAX_DIAMETER_PX,
+    MIN_DIAMETER_PX,
+    RAY_UNIT_PX,
+    RAYS,
+    STRIDE_PX,
+    VOTE_UNIT_PX,
+)
+from ...pipeline.geometry import Floats, Points, areas, moments, ray_lengths
+from .examples import CROP_PX, Example
+
+CELLS = CROP_PX // STRIDE_PX
+CELL_CENTRES = ((np.stack(np.meshgrid(np.arange(CELLS), np.arange(CELLS)), axis=-1) + 0.5) * STRIDE_PX).astype(
+    np.float32
+)
+CORE_DEPTH = 0.42
+"""A fish's core is what lies deeper inside it than this share of its greatest depth."""
+
+
+def targets(example: Example) -> dict[str, Floats]:
+    centres = np.zeros((len(HEADS), CELLS, CELLS), np.float32)
+    trust = np.ones_like(centres) * np.array([example.trust.get(head, 1) for head in HEADS], np.float32)[:, None, None]
+    rays, ray_weights = np.zeros((CELLS, CELLS, 2 * RAYS), np.float32), np.zeros((CELLS, CELLS, 2), np.float32)
+    things = [thing for thing in example.things if thing.group != "fish"]
+    if things:
+        uncut = np.array([thing.visible for thing in things], np.float32)
+        rings = uncut.clip(0, CROP_PX)
+        diameters = 2 * np.sqrt(areas(uncut) / np.pi)
+        doubtful = np.array([thing.doubtful for thing in things]) | (areas(rings) < 0.35 * areas(uncut))
+        doubtful |= (diameters < MIN_DIAMETER_PX) | (diameters > MAX_DIAMETER_PX)
+        in_reach = (diameters > 0.55 * MIN_DIAMETER_PX) & (diameters < 1.35 * MAX_DIAMETER_PX)
+        sure, groups = np.flatnonzero(~doubtful), np.array([thing.group for thing in things])
+        peaks = _peaks(rings[sure])
+        for index, head in enumerate(HEADS):
+            own = (groups == head) | (head == "any")
+            # Other fruit and vegetables are neither taught as apples or potatoes, nor against them.
+            unsure = (own & doubtful) | ((groups == "produce") & (head != "any"))
+            for ring in rings[unsure & in_reach]:
+                cv2.fillPoly(trust[index], [np.round(ring / STRIDE_PX - 0.5).astype(np.int32)], 0)
+            centres[index] = peaks[own[sure]].max(axis=0, initial=0)
+            if example.trust.get(head, 1):
+                trust[index][centres[index] > 0.1] = 1
+        if len(sure):
+            near = peaks.max(axis=0) > 0.3
+            nearest, closeness = peaks.argmax(axis=0)[near], peaks.max(axis=0)[near]
+            weights = closeness / np.bincount(nearest, closeness)[nearest]
+            owner = sure[nearest]
+            wholes = np.array([thing.visible if thing.whole is None else thing.whole for thing in things], np.float32)
+            lengths = [ray_lengths(shapes[owner], CELL_CENTRES[near], RAYS) for shapes in (rings, wholes)]
+            rays[near] = np.log(np.maximum(np.hstack(lengths), 1.5) / RAY_UNIT_PX)
+            known = np.array([(0.2 if thing.rough else 1, 0.5 * (thing.whole is not None)) for thing in things])
+            ray_weights[near] = known[owner] * weights[:, None]
+    # Without this, crops of many small objects would drown those of a few.
+    crowding = np.float32((len(things) + 4) ** -0.5)
+    return {
+        "centres": centres,
+        "centre_weights": trust * crowding,
+        "rays": rays,
+        "ray_weights": ray_weights * crowding,
+    } | _fish_targets(example)
+
+
+def _peaks(rings: Points) -> Floats:
+    """For each ring, a bell over the cells that is 1 at the one nearest its middle."""
+    centres, covariances = moments(rings)
+    variances, axes = np.linalg.eigh(covariances)
+    widths_px = 2 + 0.28 * np.sqrt(np.maximum(variances, 0))
+    offsets = (CELL_CENTRES.reshape(-1, 2) - centres[:, None]) @ (axes / widths_px[:, None])
+    distances = offsets[..., 0] ** 2 + offsets[..., 1] ** 2
+    bells = np.exp(np.maximum(distances.min(axis=1, keepdims=True) - distances, -30) / 2)
+    return np.asarray(bells.reshape(-1, CELLS, CELLS))
+
+
+def _fish_targets(example: Example) -> dict[str, Floats]:
+    body, core = np.zeros((2, CROP_PX, CROP_PX), np.float32)
+    vote_cells = CELLS // 2
+    votes, vote_weights = np.zeros((vote_cells, vote_cells, 2), np.float32), np.zeros((vote_cells,) * 2, np.float32)
+    canvas = example.canvas
+    for index, pasted in enumerate(canvas.objects if canvas else ()):
+        if canvas and pasted.group == "fish":
+            mask = canvas.owner == index
+            depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
+            body[mask & ~canvas.covered] = 1
+            core[depth > max(2.0, CORE_DEPTH * depth.max())] = 1
+            own = mask[STRIDE_PX :: 2 * STRIDE_PX, STRIDE_PX :: 2 * STRIDE_PX]
+            votes[own] = ((pasted.pose.x, pasted.pose.y) - CELL_CENTRES[::2, ::2][own] - STRIDE_PX / 2) / VOTE_UNIT_PX
+            vote_weights[own] = 1
+    halves = [cv2.resize(mask, (2 * CELLS, 2 * CELLS), interpolation=cv2.INTER_AREA) for mask in (body, core)]
+    return {"fish": np.array(halves), "votes": votes, "vote_weights": vote_weights}

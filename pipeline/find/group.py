@@ -1,0 +1,70 @@
+"""Only the stack that is meant: stacks far behind it, and round things lying about, are marked as strays."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry import Floats
+from .circles import Circles, Indices, circles_of, pairs_within
+from .scene import Scene
+
+TOUCHING = 1.45
+"""Two objects are neighbours when their centres are within this many times the sum of their radii."""
+SIZE_STEP = 1.5
+"""Within one stack, the usual size changes by less than this from one object's place to its neighbour's."""
+DISTANT_SIZE_SHARE = 0.6
+MIXED_IN_SHARE = 0.4
+NEARBY_DIAMETERS = 3.0
+SMALL_PILE = 4
+
+
+def mark_strays(scene: Scene) -> Scene:
+    if scene.options.keep_strays or not scene.objects:
+        return scene
+    meant = belonging(circles_of(scene.objects), np.array([found.confidence for found in scene.objects]))
+    return replace(
+        scene,
+        objects=tuple(f if kept else replace(f, stray=True) for f, kept in zip(scene.objects, meant, strict=True)),
+    )
+
+
+def belonging(circles: Circles, confidences: Floats) -> Floats:
+    """Which objects are of the stack that covers most of the photo, or of a pile as near to the camera."""
+    centres, radii = circles[:, :2], circles[:, 2]
+    one, other = _neighbours(circles)
+    usual = np.exp(np.bincount(one, np.log(radii[other])) / np.bincount(one))
+    alike = np.abs(np.log(usual[one] / usual[other])) < np.log(SIZE_STEP)
+    piles = _components(len(circles), one[alike], other[alike])
+    meant = piles == np.bincount(piles, radii**2 * confidences).argmax()
+    main = np.flatnonzero(meant)
+    touches_main = np.bincount(one, meant[other]) > 0
+    for pile in np.unique(piles[~meant]):
+        members = np.flatnonzero(piles == pile)
+        probes = centres[members[:: len(members) // 20 + 1]]
+        distances = np.linalg.norm(centres[main, None] - probes, axis=2).min(axis=1)
+        size_there = np.median(radii[main[np.argsort(distances)[:12]]])
+        as_near = np.median(radii[members]) > DISTANT_SIZE_SHARE * size_there
+        close_by = distances.min() < 2 * size_there * NEARBY_DIAMETERS
+        a_pile = len(members) >= SMALL_PILE or len(main) < 2 * SMALL_PILE
+        sure = confidences[members].mean() > 0.8
+        meant[members] = touches_main[members].mean() > MIXED_IN_SHARE or (as_near and sure and (close_by or a_pile))
+    return np.asarray(meant)
+
+
+def _neighbours(circles: Circles) -> tuple[Indices, Indices]:
+    """Each pair both ways round, and each object with itself."""
+    centres, radii = circles[:, :2], circles[:, 2]
+    one, other = pairs_within(centres, 2 * TOUCHING * radii, centres)
+    keep = (radii[one] >= radii[other]) & (
+        np.hypot(*(centres[one] - centres[other]).T) <= TOUCHING * (radii[one] + radii[other])
+    )
+    return np.r_[one[keep], other[keep]], np.r_[other[keep], one[keep]]
+
+
+def _components(count: int, one: Indices, other: Indices) -> Indices:
+    """For each object, the lowest index that links lead to."""
+    lowest = np.arange(count)
+    while (lowest[one] != lowest[other]).any():
+        np.minimum.at(lowest, lowest[one], lowest[other])
+        lowest = lowest[lowest[lowest]]
+    return lowest

@@ -1,0 +1,43 @@
+"""The line along the middle of a long object, from end to end, also where it is bent."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.polynomial import polynomial
+
+from ..geometry import Ellipse, Floats, Points, resampled
+from .patch import Patch
+
+MIDLINE_POINTS = 17
+RASTER_PX = 96
+CURVE_POINTS = 48
+ROUNDS = 4
+BODY = 0.8
+"""The curve is fitted to this share of the length, and runs straight on from there, so a tail's fork cannot turn it."""
+
+
+def midline(pieces: Sequence[Points]) -> Points:
+    """A principal curve of the enclosed area, run out as far as the outline's furthest points along it."""
+    edge = np.vstack(pieces)
+    patch = Patch.around(edge, 1, RASTER_PX / float(np.ptp(edge, axis=0).max()))
+    inside = patch.grid()[patch.filled(pieces)]
+    middle = inside.mean(axis=0)
+    axis = np.linalg.eigh(np.cov(inside.T))[1][:, 1]
+    curve = middle + np.linspace(-1, 1, CURVE_POINTS)[:, None] * axis * Ellipse.like(pieces[0]).major
+    for _ in range(ROUNDS):
+        along = _along(curve, inside)
+        along = (along - along.min()) / np.ptp(along) * 2 - 1
+        fitted = polynomial.polyval(np.linspace(-BODY, BODY, CURVE_POINTS), polynomial.polyfit(along, inside, 3)).T
+        curve = resampled(fitted, CURVE_POINTS, closed=False)
+    reach = _along(curve, edge) / np.linalg.norm(curve[1] - curve[0])
+    first = curve[0] + (curve[1] - curve[0]) * min(0, reach.min())
+    last = curve[-1] + (curve[-1] - curve[-2]) * max(0, reach.max() - (CURVE_POINTS - 1))
+    return resampled(np.vstack([first, curve, last]), MIDLINE_POINTS, closed=False)
+
+
+def _along(curve: Points, points: Points) -> Floats:
+    """How far along a curve of equal steps each point lies; the curve runs straight on at both ends."""
+    step = np.linalg.norm(curve[1] - curve[0])
+    nearest = ((curve**2).sum(axis=1) - 2 * points @ curve.T).argmin(axis=1)
+    heading = np.gradient(curve, axis=0)[nearest] / step
+    return np.asarray(nearest * step + ((points - curve[nearest]) * heading).sum(axis=1))

@@ -1,0 +1,112 @@
+"""Running the net over a photo at one zoom, in tiles, so that memory does not grow with the photo."""
+
+import math
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from ..errors import TallyError
+from ..geometry import Floats
+from ..kind import Kind
+from ..photo import Photo, Pixels
+from .net_layout import INPUT_STD, OUTPUTS, PADDING_GREY, SIDE_MULTIPLE_PX
+
+MAX_TILE_PX = 768
+MARGIN_PX = 64
+"""Tiles overlap by this on either side of a seam: more than the radius of the largest object that the net reports."""
+MAX_THREADS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """One of the net's maps (rows, columns, channels). It stays in int8 until a part of it is wanted."""
+
+    codes: Pixels
+    step: float
+    zero: int
+
+    def __getitem__(self, part: Any) -> Floats:
+        return np.asarray((self.codes[part].astype(np.float32) - self.zero) * np.float32(self.step))
+
+
+@dataclass(frozen=True)
+class Span:
+    """A tile's extent along one axis, and the part of it that this tile alone answers for."""
+
+    start: int
+    size: int
+    own_start: float
+    own_stop: float
+
+    def owns(self, positions: Floats) -> Pixels:
+        return (positions >= self.own_start) & (positions < self.own_stop)
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    across: Span
+    down: Span
+    outputs: dict[str, Output]
+
+
+class Net:
+    def __init__(self, file: Path) -> None:
+        try:
+            threads = min(MAX_THREADS, cv2.getNumThreads())
+            interpreter = Interpreter(model_content=file.read_bytes(), num_threads=threads)
+            self._runner = interpreter.get_signature_runner()
+            ((self._input_name, details),) = self._runner.get_input_details().items()
+            self._quantisation = {name: self._runner.get_output_details()[name]["quantization"] for name in OUTPUTS}
+        except (OSError, KeyError, RuntimeError, ValueError) as error:
+            message = f"The net {file} is missing or damaged. Install it again, or use the classic method."
+            raise TallyError("bad_model", message) from error
+        step, zero = details["quantization"]
+        self._input_codes = np.round((np.arange(256) - 128) / INPUT_STD / step + zero).clip(-128, 127).astype(np.int8)
+        self._one_at_a_time = threading.Lock()
+
+    def run(self, rgb: Pixels) -> dict[str, Output]:
+        below, right = (-side % SIDE_MULTIPLE_PX for side in rgb.shape[:2])
+        padded = cv2.copyMakeBorder(rgb, 0, below, 0, right, cv2.BORDER_CONSTANT, value=(PADDING_GREY,) * 3)
+        with self._one_at_a_time:
+            codes = self._runner(**{self._input_name: cv2.LUT(padded, self._input_codes)[None]})
+        return {name: Output(codes[name][0], *self._quantisation[name]) for name in OUTPUTS}
+
+    def tiles(self, photo: Photo, zoom: float) -> Iterator[Tile]:
+        width, height = (max(1, round(side * zoom)) for side in (photo.info.width, photo.info.height))
+        for down in spans(height):
+            for across in spans(width):
+                rgb = photo.window(across.start / zoom, down.start / zoom, across.size, down.size, zoom)
+                yield Tile(across, down, self.run(rgb))
+
+
+def net_of(kind: Kind) -> Net:
+    if kind.net is None:
+        raise TallyError("bad_model", f"The kind {kind.name} has no net.")
+    return _loaded(kind.net, kind.version)
+
+
+@lru_cache(maxsize=1)
+def _loaded(file: Path, _version: str) -> Net:
+    return Net(file)
+
+
+def spans(length_px: int) -> list[Span]:
+    """The fewest tiles of nearly equal size that cover a length. They start on the net's coarsest grid."""
+    count = max(1, math.ceil((length_px - 2 * MARGIN_PX) / (MAX_TILE_PX - 2 * MARGIN_PX)))
+    step = max(1, math.ceil((length_px - 2 * MARGIN_PX) / count / SIDE_MULTIPLE_PX)) * SIDE_MULTIPLE_PX
+    seams = [-math.inf, *(index * step + MARGIN_PX for index in range(1, count)), math.inf]
+    return [
+        Span(index * step, min(step + 2 * MARGIN_PX, length_px - index * step), seams[index], seams[index + 1])
+        for index in range(count)
+    ]
+
+
+def chance(logits: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-logits)))

@@ -1,0 +1,61 @@
+"""The detect stage of the default method."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import TallyError
+from ..geometry import Floats, Points, areas
+from ..objects import Found, PhotoInfo
+from . import masks
+from .drawing import outlines_picture
+from .net import net_of
+from .net_layout import HEADS, RAYS
+from .peaks import Peaks
+from .pyramid import survey
+from .scene import Scene
+from .stars import ANGLES
+from .whole import SIZEABLE_SHARE
+
+HIDDEN_SHARE = 0.86
+"""With less of its whole shape in view than this, an object is partly hidden."""
+CALIBRATION_SLOPE = 3.0
+"""Of the log odds of being real against those of the score, fitted on held-out training photos."""
+FAINT_SCORE_SHARE = 0.5
+
+
+def detect(scene: Scene) -> Scene:
+    kind, net = scene.kind, net_of(scene.kind)
+    if kind.head == masks.HEAD:
+        return replace(scene, objects=masks.outline_all(net, scene.photo, kind.min_score))
+    if kind.head not in HEADS:
+        raise TallyError("bad_kind", f"The net has no head {kind.head}. It has {', '.join(HEADS)} and {masks.HEAD}.")
+    peaks = survey(net, scene.photo, kind.head)
+    peaks = peaks[peaks.scores >= FAINT_SCORE_SHARE * kind.min_score]
+    objects = as_objects(peaks, calibrated(peaks.scores, kind.min_score), scene.photo.info)
+    scene.show("net", lambda: outlines_picture(scene.photo, objects))
+    sure, faint = (tuple(found for found in objects if (found.confidence >= 0.5) == side) for side in (True, False))
+    return replace(scene, objects=sure, set_aside=faint)
+
+
+def calibrated(scores: Floats, min_score: float) -> Floats:
+    """The chance that a detection with this score is real."""
+    odds = scores / (1 - scores + 1e-6) * (1 - min_score) / min_score
+    return np.asarray(1 - 1 / (1 + odds**CALIBRATION_SLOPE))
+
+
+def as_objects(peaks: Peaks, confidences: Floats, photo: PhotoInfo) -> tuple[Found, ...]:
+    visible, whole = _rounded(peaks.visible), _rounded(peaks.whole)
+    seen_px2, whole_px2 = areas(visible), areas(whole)
+    hidden = seen_px2 < HIDDEN_SHARE * areas(whole.clip(0, (photo.width, photo.height)))
+    objects = []
+    for index, (ring, confidence) in enumerate(zip(visible, confidences.tolist(), strict=True)):
+        share = seen_px2[index] / whole_px2[index]
+        sized_by = ring if share >= HIDDEN_SHARE else whole[index] if share >= SIZEABLE_SHARE else None
+        objects.append(Found((ring,), sized_by, confidence, hidden=bool(hidden[index])))
+    return tuple(objects)
+
+
+def _rounded(rings: Points) -> Points:
+    """The smooth curves through the rays' ends."""
+    return np.fft.irfft(np.fft.rfft(rings, axis=1)[:, : RAYS // 2], ANGLES, axis=1) * ANGLES / RAYS

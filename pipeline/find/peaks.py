@@ -1,0 +1,67 @@
+"""Round objects as the net sees them at one zoom: each peak of a head's map is one, outlined by its rays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..geometry import Floats, Points, areas, directions, moments
+from ..photo import Photo
+from .circles import Circles
+from .net import Net, Tile, chance
+from .net_layout import HEADS, RAY_UNIT_PX, RAYS, STRIDE_PX
+
+FAINTEST_LOGIT = -1.9
+AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Peaks:
+    """Rings are (N, RAYS, 2), in the photo's pixels."""
+
+    visible: Points
+    whole: Points
+    scores: Floats
+    zooms: Floats
+
+    @cached_property
+    def circles(self) -> Circles:
+        return np.c_[moments(self.visible)[0], np.sqrt(areas(self.visible) / np.pi)]
+
+    @property
+    def diameters_px(self) -> Floats:
+        return 2 * self.circles[:, 2]
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __getitem__(self, chosen: Any) -> "Peaks":
+        return Peaks(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    @staticmethod
+    def joined(parts: Sequence["Peaks"]) -> "Peaks":
+        return Peaks(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Peaks)))
+
+
+def peaks_at(net: Net, photo: Photo, head: str, zoom: float) -> Peaks:
+    return Peaks.joined([_peaks_in(tile, HEADS.index(head), zoom) for tile in net.tiles(photo, zoom)])
+
+
+def _peaks_in(tile: Tile, head: int, zoom: float) -> Peaks:
+    logits = tile.outputs["centres"][..., head]
+    rows, columns = np.nonzero((logits > FAINTEST_LOGIT) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))))
+    cells, origin = np.c_[columns, rows], np.array([tile.across.start, tile.down.start])
+    x, y = ((cells + 0.5) * STRIDE_PX + origin).T
+    in_photo = (cells * STRIDE_PX < (tile.across.size, tile.down.size)).all(axis=1)
+    cells = cells[tile.across.owns(x) & tile.down.owns(y) & in_photo]
+    # The cells round a peak outline the same object, and their mean is steadier than any one of them.
+    near = np.clip(cells[:, None] + AROUND, 0, np.array(logits.shape[::-1]) - 1)
+    chances = chance(logits[near[..., 1], near[..., 0]])
+    weights = chances**4 / (chances**4).sum(axis=1, keepdims=True)
+    middles = ((near + 0.5) * STRIDE_PX * weights[..., None]).sum(axis=1) + origin
+    rays = RAY_UNIT_PX * np.exp((tile.outputs["rays"][near[..., 1], near[..., 0]] * weights[..., None]).sum(axis=1))
+    visible, whole = (middles[:, None] + part[..., None] * directions(RAYS) for part in np.split(rays, 2, axis=1))
+    return Peaks(visible / zoom, whole / zoom, chances.max(axis=1), np.full(len(cells), zoom))

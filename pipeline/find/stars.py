@@ -1,0 +1,61 @@
+"""Round outlines as stars: a centre, and a radius at each of ANGLES equal angles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry import Floats, Points, directions, moments, ray_lengths, stacked
+from ..objects import Found
+from .circles import pairs_within
+
+ANGLES = 48
+OUTWARDS = directions(ANGLES)
+BATCH = 128
+"""Objects worked on at once, which bounds the memory."""
+YIELDING = (0.5, 0.6, 1.0, 1.3, 2.0)
+"""In each round, the share of its depth inside a neighbour by which a point falls back."""
+
+
+def stars_of(objects: Sequence[Found]) -> tuple[Points, Floats]:
+    centres, radii = np.zeros((len(objects), 2)), np.zeros((len(objects), ANGLES))
+    for start in range(0, len(objects), BATCH):
+        part = slice(start, start + BATCH)
+        rings = stacked([found.outline for found in objects[part]])
+        centres[part] = moments(rings)[0]
+        around = (rings - centres[part, None]).astype(np.float32)
+        radii[part] = ray_lengths(around, np.zeros(2, np.float32), ANGLES)
+    return centres, np.maximum(radii, 0.5)
+
+
+def with_stars(objects: Sequence[Found], centres: Points, radii: Floats) -> tuple[Found, ...]:
+    """The objects with these outlines. The fitted whole shape of a partly hidden one stays as it was."""
+    rings = centres[:, None] + radii[..., None] * OUTWARDS
+    return tuple(
+        replace(found, pieces=(ring,), whole=ring if found.whole is found.outline else found.whole)
+        for found, ring in zip(objects, rings, strict=True)
+    )
+
+
+def parted(centres: Points, radii: Floats) -> Floats:
+    """The radii, drawn back to the middle of each overlap, so that no pixel lies in two objects."""
+    radii, reach = radii.copy(), radii.max(axis=1)
+    own, other = pairs_within(centres, 2 * reach, centres)
+    own, other = np.unique(np.c_[np.r_[own, other], np.r_[other, own]], axis=0).T
+    apart = centres[other] - centres[own]
+    distance = np.hypot(*apart.T)
+    meet = (own != other) & (distance < reach[own] + reach[other])
+    own, other, apart, distance = own[meet], other[meet], apart[meet], distance[meet]
+    # Only the points that come within the neighbour's reach can lie inside it.
+    ahead = apart @ OUTWARDS.T
+    pair, angle = np.nonzero(radii[own] * (radii[own] - 2 * ahead) < (reach[other] ** 2 - distance**2)[:, None])
+    own, other = own[pair], other[pair]
+    for share in YIELDING:
+        x, y = (centres[own] + radii[own, angle, None] * OUTWARDS[angle] - centres[other]).T
+        turn = np.arctan2(y, x) / (2 * np.pi) * ANGLES
+        before, between = np.floor(turn).astype(int), turn % 1
+        edge = radii[other, before % ANGLES] * (1 - between) + radii[other, (before + 1) % ANGLES] * between
+        depth = edge - np.hypot(x, y)
+        own, other, angle, depth = (values[depth > 0] for values in (own, other, angle, depth))
+        np.minimum.at(radii, (own, angle), np.maximum(radii[own, angle] - share * depth, 0.15 * reach[own]))
+    return radii

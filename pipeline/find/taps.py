@@ -1,0 +1,30 @@
+"""Tap to add: outlining the object under a point."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry import Point
+from ..kind import Kind
+from ..objects import Found
+from ..photo import Photo
+from .neighbours import Neighbours
+from .sbgc import outline_at
+from .scene import Scene
+from .whole import completed
+
+
+def added(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found]) -> Found:
+    return completed([outline_at(photo, kind, point, neighbours)], kind, photo.info, neighbours)[0]
+
+
+def add_tapped(scene: Scene) -> Scene:
+    """A point on an object that is outlined already adds none, and brings a stray back into the count."""
+    objects = list(scene.objects)
+    for point in scene.options.add:
+        if under := Neighbours(objects).holding(np.array(point)):
+            objects[objects.index(under[0])] = replace(under[0], stray=False)
+        else:
+            objects.append(added(scene.photo, scene.kind, point, [found for found in objects if not found.stray]))
+    return replace(scene, objects=tuple(objects))
