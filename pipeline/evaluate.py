@@ -66,6 +66,7 @@ def evaluate(
         histogram(grading.size_mm[reckoning.typical], goods.size_unit, grading.least_bin_mm),
         tuple(dict.fromkeys((*warnings, *reckoning.warnings(totals)))),
         _seconds(takes),
+        ids,
         faces[0].sweep,
         tuple(seen.number for seen in faces[0].photos),
     )

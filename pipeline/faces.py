@@ -91,8 +91,8 @@ class Face:
 
     @cached_property
     def piles(self) -> list[Pile]:
-        cuts = [0, *(gap + 1 for gap in self.gaps), len(self.photos)]
-        stretches = (self.photos[start:stop] for start, stop in itertools.pairwise(cuts))
+        groups = self.sweep.stretches if self.sweep else [[0]]
+        stretches = ([self.photos[place] for place in group] for group in groups)
         scaled = ([seen for seen in stretch if seen.scale and seen.counted] for stretch in stretches)
         return [Pile(photos) for photos in scaled if photos]
 

@@ -15,6 +15,7 @@ from .summary import headline
 
 LONG_SIDE_RANGE_PX = (1600, 3600)
 LEGIBLE_RADIUS_PX = 22
+TINT_ALPHA = "58"
 STACK_COLOUR, SCALE_COLOUR, SHADE = "#ffffff", "#ff4fd8", "#000000"
 
 
@@ -30,9 +31,12 @@ def marked_up(result: Result, photo_index: int, path: Path, long_side_px: int | 
     picture = upright_copy(path, long_side_px)
     picture = picture if picture.size == size else picture.resize(size, Image.Resampling.BICUBIC)
 
-    pen, line_px = ImageDraw.Draw(picture), int(np.clip(usual_px * zoom / 10, 2, long_side_px / 400 + 2))
+    pen, line_px = ImageDraw.Draw(picture, "RGBA"), int(np.clip(usual_px * zoom / 9, 2, long_side_px / 400 + 2))
+    for each in objects:
+        for piece in each.found.pieces:
+            pen.polygon((piece * zoom - 0.5).ravel().tolist(), _colour(result, each) + TINT_ALPHA)
     if photo.stack_outline is not None:
-        _draw_lines(pen, [(_closed(photo.stack_outline) * zoom, STACK_COLOUR)], max(1, line_px // 2))
+        _draw_lines(pen, [(_closed(photo.stack_outline) * zoom, STACK_COLOUR)], max(2, line_px - 1))
     strays = [each for each in result.strays if each.photo == photo_index]
     _draw_lines(pen, [(_closed(each.outline) * zoom, UNSIZED_COLOUR) for each in strays], 1)
     lines = [(line * zoom, _colour(result, each)) for each in objects for line in _lines_of(each)]
@@ -43,6 +47,19 @@ def marked_up(result: Result, photo_index: int, path: Path, long_side_px: int | 
         pen.text((x, y), str(each.id), "white", _font(BOLD_FONT, font_px), "mm", stroke_width=1 + font_px // 14,
                  stroke_fill=SHADE)  # fmt: skip
     return picture
+
+
+def closer(picture: Image.Image, result: Result, photo_index: int) -> Image.Image:
+    """A marked-up picture without the sky and ground that are far from all that is marked."""
+    photo = result.photos[photo_index]
+    marked = [found.outline for found in photo.take.finding.objects] + _scale_lines(photo)
+    if not marked:
+        return picture
+    points = np.concatenate(marked) * picture.width / photo.info.width
+    margin = 0.05 * max(picture.size)
+    left, top = (points.min(axis=0) - margin).clip(0, np.subtract(picture.size, 1)).astype(int).tolist()
+    right, bottom = (points.max(axis=0) + margin).clip((left + 1, top + 1), picture.size).astype(int).tolist()
+    return picture.crop((left, top, right, bottom))
 
 
 def with_legend(picture: Image.Image, result: Result) -> Image.Image:

@@ -131,7 +131,8 @@ class Totals:
     """For a heap, only from a typed weight."""
     basis: str = ""
     """Of the volume or mass."""
-    sides_averaged: bool = False
+    sides: str = ""
+    """How the back of the stack entered the volume."""
     uncertainty: float | None = None
     """Of the volume or mass, as far as it comes from the scale: the relative half-width of a 90% interval."""
     heap: bool = False
@@ -190,6 +191,8 @@ class Result:
     histogram: tuple[Bin, ...]
     warnings: tuple[Notice, ...]
     seconds: Mapping[str, float]
+    ids: Mapping[Key, int]
+    """Hand these to `evaluate` after a correction, and every object keeps its id."""
     sweep: "Sweep | None" = None
     """Of the photos along the stack, if there are several."""
     swept: tuple[int, ...] = ()
@@ -215,11 +218,6 @@ class Result:
     def scale(self) -> Scale | None:
         """The first photo's, or that of the first that has one."""
         return next((photo.scale for photo in self.photos if photo.scale), None)
-
-    @property
-    def ids(self) -> dict[Key, int]:
-        """Hand these to `evaluate` after a correction, and every object keeps its id."""
-        return {(each.photo, each.found_index): each.id for each in (*self.objects, *self.back, *self.strays)}
 
     def to_json(self, *, outlines: bool = True, as_sweep: bool = False) -> Json:
         """As docs/command-line.md describes it. The outlines take most of the time and space."""

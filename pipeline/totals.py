@@ -19,6 +19,9 @@ from .value import value_of
 MIN_IN_FULL_VIEW = 5
 HEAP_HIDDEN_SHARE = 0.1
 """With more than this share partly covered or cut by the frame, there are others that do not show at all."""
+HEAP_OUTWEIGHS = 1.5
+"""So too where the weighed mass is this many times that of the objects in the photo."""
+SIDES = {0.0: "", 0.5: "mean of front and back", 1.0: "from the small ends at the back"}
 SIDES_MAY_DIFFER = 0.03
 TAPE_MAY_DIFFER = 0.03
 LEFT_OUT_TO_MENTION = 0.005
@@ -57,9 +60,11 @@ class Reckoning:
 
     @cached_property
     def _heap(self) -> bool:
-        if self.grading.mass_g is None or self.goods.terms.layout:
-            return self.grading.mass_g is not None and self.goods.terms.layout == "heap"
-        return bool((self._front & ~self._in_full_view).sum() > HEAP_HIDDEN_SHARE * self._front.sum())
+        terms, mass_g = self.goods.terms, self.grading.mass_g
+        if mass_g is None or terms.layout:
+            return mass_g is not None and terms.layout == "heap"
+        outweighs = (terms.weight_kg or 0) > HEAP_OUTWEIGHS * (_sum(mass_g / 1000) or np.inf)
+        return outweighs or bool((self._front & ~self._in_full_view).sum() > HEAP_HIDDEN_SHARE * self._front.sum())
 
     @cached_property
     def _sampled(self) -> Mask:
@@ -67,9 +72,10 @@ class Reckoning:
         return self.typical if self._heap else self._sized
 
     @cached_property
-    def _averages_sides(self) -> bool:
+    def _back_weight(self) -> float:
         volume, back = self.grading.volume, self.goods.on_back
-        return volume is not None and bool(np.nansum(volume[back]) and np.nansum(volume[~back]))
+        both_known = volume is not None and np.nansum(volume[back]) and np.nansum(volume[~back])
+        return self.grading.back_weight if both_known else 0
 
     @cached_property
     def _amounts(self) -> Floats:
@@ -77,8 +83,8 @@ class Reckoning:
         volume, mass_g = self.grading.volume, self.grading.mass_g
         if volume is None:
             return np.where(self._sampled, np.nan if mass_g is None else mass_g / 1000, np.nan)
-        to_mean = np.nansum(volume) / 2 / np.nansum(volume[self._front]) if self._averages_sides else 1
-        return np.where(self._front, volume * to_mean, np.nan)
+        back_over_front = np.nansum(volume[~self._front]) / (np.nansum(volume[self._front]) or 1)
+        return np.where(self._front, volume * (1 + self._back_weight * (back_over_front - 1)), np.nan)
 
     @cached_property
     def _amount(self) -> float | None:
@@ -120,7 +126,7 @@ class Reckoning:
             volume_unit=LOG_RULES[terms.rule].unit if has_volume else None,
             mass_kg=self._mass_kg,
             basis="as weighed" if weighed else grading.basis,
-            sides_averaged=self._averages_sides,
+            sides=SIDES[self._back_weight],
             uncertainty=None if weighed else self._uncertainty(),
             heap=self._heap,
             seen_mass_kg=None if grading.mass_g is None else _sum(grading.mass_g[self._front] / 1000),

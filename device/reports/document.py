@@ -1,7 +1,7 @@
 """A PDF with the house style: its font, headings, figures and notes. Lengths are in millimetres."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from fpdf import FPDF
@@ -45,8 +45,8 @@ class Document(FPDF):
         if self._foot:
             self.style(SMALL_PT, GREY)
             self.put(self.l_margin, self.h - 10, self._foot, self.epw - 25)
-            self.set_xy(self.w - self.r_margin - 19, self.h - 12.8)
-            self.cell(19, 4, f"Page {self.page_no()} of {{nb}}")
+            self.set_xy(self.w - self.r_margin - 15, self.h - 12.8)
+            self.cell(25, 4, f"Page {self.page_no()} of {{nb}}")
 
     def to_bytes(self) -> bytes:
         return bytes(self.output())
@@ -112,6 +112,14 @@ class Document(FPDF):
         picture.save(jpeg := io.BytesIO(), "JPEG", quality=82, subsampling=0)
         self.image(jpeg, (self.w - width) / 2, self.y, width, height)
         self.set_y(self.y + height + 1)
+
+    def cells(self, rows: Iterable[Iterable[int]], left: float, top: float, cell_mm: float) -> None:
+        """The black cells of a marker or QR code, as one path, so that no hairline shows between them."""
+        with self.new_path() as path:
+            path.style.fill_color, path.style.stroke_color = "#000000", None
+            for row, cells in enumerate(rows):
+                for column in (column for column, black in enumerate(cells) if black):
+                    path.rectangle(left + column * cell_mm, top + row * cell_mm, cell_mm, cell_mm)
 
     def cards(self, figures: Sequence[Figure]) -> None:
         """Figures in large type, side by side, each with its basis."""

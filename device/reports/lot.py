@@ -13,18 +13,18 @@ from ...pipeline.summary.figures import volume_unit
 from ...pipeline.summary.tables import Cell
 from . import Report
 
-CARDS_A_ROW = 3
-
 
 @dataclass
 class Sum:
     like: Figure
     """A figure with the sum's label, unit and basis."""
+    count: int = 0
     value: float = 0
     error: float = 0
 
     def add(self, figure: Figure) -> None:
         """As printed, so that the lot's total is the sum of its lines."""
+        self.count += 1
         self.value += rounded(figure.value, figure.decimals)
         self.error += figure.value * (figure.uncertainty or 0)
 
@@ -51,13 +51,15 @@ class Lot:
         culls = {plural: f"{count} of them culled" if count else "" for plural, count in self._culls.items()}
         figures = [Figure("Count", count, 0, plural, culls[plural]) for plural, count in self._counts.items()]
         figures += sorted((each.figure for each in self._sums.values()), key=lambda figure: figure.label == "Value")
-        for first in range(0, len(figures), CARDS_A_ROW):
-            yield figures[first : first + CARDS_A_ROW]
+        a_row = 2 if len(figures) == 4 else 3
+        for first in range(0, len(figures), a_row):
+            yield figures[first : first + a_row]
 
     def doubts(self) -> Iterator[str]:
         for lack, count in self._lacking.items():
             if count and (lack != "no value" or count < self.count):
-                yield f"The sums are short: {count} of the {self.count} tallies {'has' if count == 1 else 'have'} {lack}."
+                verb = "has" if count == 1 else "have"
+                yield f"The sums are short: {count} of the {self.count} tallies {verb} {lack}."
 
     def tables(self) -> Iterator[Table]:
         for (title, columns), rows in self._lines.items():

@@ -3,7 +3,7 @@
 from fpdf import ViewerPreferences
 
 from ...pipeline import typed
-from ...pipeline.scale import SHEETS, Sheet
+from ...pipeline.scale import SHEETS
 from ...pipeline.scale.sheet import MARGIN_MM
 from .document import Document
 
@@ -16,17 +16,14 @@ def marker_pdf(paper: str = "A4") -> bytes:
     pdf = Document(f"tallycam marker, {sheet.paper}", sheet.paper_mm)
     pdf.viewer_preferences = ViewerPreferences(print_scaling="None")
     left, top = (pdf.w - sheet.side_mm) / 2, (pdf.h - sheet.side_mm) / 2
-    _draw_marker(pdf, sheet, left, top)
+    pdf.cells(([cell == "#" for cell in row] for row in sheet.rows), left, top, sheet.side_mm / len(sheet.rows))
     above, below = top - MARGIN_MM - 2, top + sheet.side_mm + MARGIN_MM
+    lengths = f"this line must be {CHECK_LINE_MM} mm and the black square {sheet.side_mm:g} mm"
     for baseline, size_pt, text in (
         (above - 14, 15, "Fix this sheet flush with the log ends"),
         (above - 8.5, 9, "Keep it flat and wholly in view. 20 cm in front of the ends, it can cost 10% of the volume."),
         (above - 4, 9, "For fruit or fish, lay it flat on the table beside them."),
-        (
-            below + 13,
-            9,
-            f"Print at 100%. With a tape, this line must be {CHECK_LINE_MM} mm and the black square {sheet.side_mm:g} mm.",
-        ),
+        (below + 13, 9, f"Print at 100%, and check with a tape: {lengths}."),
         (below + 17.5, 9, "If they are not, print again, or enter the square's side as the printed marker."),
         (below + 23, 7, f"tallycam marker · {sheet.paper}"),
     ):
@@ -34,16 +31,6 @@ def marker_pdf(paper: str = "A4") -> bytes:
         pdf.put(0, baseline, text, pdf.w, "C")
     _draw_check_line(pdf, (pdf.w - CHECK_LINE_MM) / 2, below + 7)
     return pdf.to_bytes()
-
-
-def _draw_marker(pdf: Document, sheet: Sheet, left: float, top: float) -> None:
-    """As one path, so that no hairline shows between its cells."""
-    cell_mm = sheet.side_mm / len(sheet.rows)
-    with pdf.new_path() as path:
-        path.style.fill_color, path.style.stroke_color = BLACK, None
-        for row, cells in enumerate(sheet.rows):
-            for column in (column for column, cell in enumerate(cells) if cell == "#"):
-                path.rectangle(left + column * cell_mm, top + row * cell_mm, cell_mm, cell_mm)
 
 
 def _draw_check_line(pdf: Document, left: float, y: float) -> None:

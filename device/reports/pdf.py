@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from ...pipeline import summary
-from ...pipeline.markup import marked_up
+from ...pipeline.markup import closer, marked_up
 from ...pipeline.result import Result
 from ...pipeline.summary import Table
 from . import Details, Report
@@ -19,6 +19,7 @@ DISCLAIMER = (
 )
 SHORT_DISCLAIMER = "Not a legally verified measurement"
 PICTURE_PX = 1900
+SIGNATURES_MM = 29
 CHART_MM = (66.0, 38.0)
 LISTED_COLUMNS = {"No.", "Photo", "Diameter", "Length", "Mesh", "Volume", "Mass", "Grade", "Remarks"}
 ROLES = {"along": "front", "back": "back", "sample": "a further sample"}
@@ -33,22 +34,24 @@ def tally_pdf(report: Report) -> bytes:
     _particulars(pdf, [*_details(details), ("Goods", summary.terms_line(result) or result.kind.plural)])
     pdf.cards(list(summary.headline(result)))
     if not result.totals.complete:
-        pdf.alert("This total is incomplete. The warnings say what is missing.")
+        pdf.alert("This total is incomplete. The warnings below say what is missing.")
+    elif result.warnings:
+        pdf.alert("Read the warnings below before you sign.")
     _main_picture(pdf, report)
     _classes(pdf, result)
+    _signatures(pdf)
+    _list(pdf, "Warnings", [notice.message for notice in result.warnings])
     _table(pdf, summary.parts_table(result))
     for title, figures in summary.figure_groups(result).items():
         pdf.heading(title, min(len(figures), 10) * 5)
         pdf.figures(figures)
-    _list(pdf, "Warnings", [notice.message for notice in result.warnings])
-    pdf.heading("Method")
+    pdf.heading("Method", 25)
     corrections = "; ".join(sentence.rstrip(".") for sentence in details.corrections) or "None"
     pdf.labelled([*summary.method_lines(result), ("Corrections", f"{corrections}.")])
     if details.notes.strip():
         pdf.heading("Notes")
         pdf.style()
         pdf.paragraph("\n".join(details.notes.strip().splitlines()))
-    _signatures(pdf)
     _appendix(pdf, report)
     return pdf.to_bytes()
 
@@ -127,12 +130,13 @@ def _main_picture(pdf: Document, report: Report) -> None:
     result = report.result
     if not report.photos:
         return
-    room = pdf.page_break_trigger - pdf.y - 14 - max(CHART_MM[1] + 12, 5 * min(len(result.classes), 12) + 24)
+    classes_mm = max(CHART_MM[1] + 10, 4.8 * min(len(result.classes), 12) + 27) if result.classes else 0
+    room_mm = min(max(pdf.page_break_trigger - pdf.y - 9 - classes_mm - SIGNATURES_MM, 60), 135)
     if overview := report.overview():
-        pdf.picture(overview, max(room, 70))
+        pdf.picture(overview, room_mm)
         _caption(pdf, "All photos joined. The last pages show each one, with its numbers.")
     else:
-        pdf.picture(marked_up(result, 0, report.photos[0], PICTURE_PX), min(max(room, 70), 135))
+        pdf.picture(closer(marked_up(result, 0, report.photos[0], PICTURE_PX), result, 0), room_mm)
         _caption(pdf, _key(result))
 
 
@@ -141,7 +145,7 @@ def _key(result: Result) -> str:
     parts = (
         ("Outlines are coloured by class.", result.classes),
         ("A cross marks a cull.", result.totals.culls),
-        ("The thin white line is the stack's outline.", photo.stack_outline is not None),
+        ("The white line is the stack's outline.", photo.stack_outline is not None),
         ("Pink marks the scale.", photo.take.finding.markers or photo.take.sources.ruler or photo.take.sources.crate),
         ("Grey outlines with no number are left out.", result.strays),
     )
@@ -205,10 +209,11 @@ def _list(pdf: Document, title: str, sentences: Sequence[str]) -> None:
 
 
 def _signatures(pdf: Document) -> None:
-    pdf.heading("Agreed", 30)
-    pdf.style()
+    pdf.need(SIGNATURES_MM)
+    pdf.ln(3.5)
+    pdf.style(8)
     pdf.paragraph(DISCLAIMER)
-    y, width = pdf.y + 16, (pdf.epw - GUTTER_MM) / 2
+    y, width = pdf.y + 12, (pdf.epw - GUTTER_MM) / 2
     pdf.style(SMALL_PT, GREY)
     for x, party in ((pdf.l_margin, "Seller"), (pdf.l_margin + width + GUTTER_MM, "Buyer")):
         pdf.rule(x, y, width, GREY, 0.25)
@@ -219,11 +224,10 @@ def _signatures(pdf: Document) -> None:
 def _appendix(pdf: Document, report: Report) -> None:
     result = report.result
     if result.totals.sizes:
-        pdf.add_page()
         _table(pdf, summary.sections_table(result), 7, 3)
         for back in (False, True):
-            listed = _short_list(summary.objects_table(result, back=back))
-            _table(pdf, listed, 7, 3 if len(listed.columns) <= 4 else 2)
+            listed = _short_list(summary.objects_table(result, back=back), result.terms.bark == "deduct")
+            _table(pdf, listed, 7, {2: 4, 3: 4, 4: 3, 5: 3}.get(len(listed.columns), 2))
     if len(report.photos) > 1:
         pdf.add_page()
         for index, path in enumerate(report.photos):
@@ -232,9 +236,11 @@ def _appendix(pdf: Document, report: Report) -> None:
             pdf.ln(4)
 
 
-def _short_list(table: Table) -> Table:
+def _short_list(table: Table, under_bark: bool) -> Table:
     """Narrow enough for several blocks a page. The workbook has every column."""
-    kept = [at for at, column in enumerate(table.columns) if column.label in LISTED_COLUMNS]
+    labels = {column.label for column in table.columns}
+    listed = LISTED_COLUMNS ^ {"Diameter", "Under bark"} if under_bark and "Under bark" in labels else LISTED_COLUMNS
+    kept = [at for at, column in enumerate(table.columns) if column.label in listed]
     said = [str(row[-1]).split(", ") for row in table.rows]
     signs = [" ".join(REMARK_SIGNS.get(remark, "") for remark in remarks) for remarks in said]
     rows = [[*(row[at] for at in kept[:-1]), sign] for row, sign in zip(table.rows, signs, strict=True)]

@@ -98,10 +98,13 @@ class Edges(Number):
         suffix = ""
         if isinstance(value, str) and (ending := re.search(r" ?(mm|cm|in)$", text := typed.text(value).lower())):
             value, suffix = text.replace(ending[1], ""), ending[1]
-        numbers = set(typed.numbers(value, self.what))
+        numbers = typed.numbers(value, self.what)
+        if list(numbers) != sorted(set(numbers)):
+            advice = "Put semicolons between numbers that have decimal commas."
+            raise TallyError("bad_number", f"{self.what} must run from small to large. {advice}")
         if len(numbers) > MAX_BANDS:
             raise TallyError("out_of_range", f"{self.what} takes at most {MAX_BANDS} sizes.")
-        return tuple(sorted(Number.read(self, f"{number:.7f}{suffix}", units) for number in numbers))
+        return tuple(Number.read(self, f"{number:.7f}{suffix}", units) for number in numbers)
 
     def described(self, value: Any, units: Units, trade: Trade) -> dict[str, Any]:
         text = "; ".join(map(units.size.brief, value))

@@ -62,6 +62,8 @@ class Grading:
     mass_g: Floats | None = None
     power: float = 1
     """The volume or mass goes with this power of the scale."""
+    back_weight: float = 0.5
+    """The back's part in the volume of a stack that was photographed from both sides."""
     basis: str = ""
     """What the volume or mass is of."""
     class_basis: str = ""

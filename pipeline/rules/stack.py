@@ -93,7 +93,7 @@ def sections_of(profile: Profile, terms: Terms) -> list[Section]:
     else:
         swept_m2 = np.interp(stops_m, edges_m, np.r_[0, np.cumsum(heights_m * np.diff(edges_m))])
         levels_m = np.diff(swept_m2) / np.diff(stops_m)
-    return [Section(rounded(w, 2), rounded(h, 2)) for w, h in zip(np.diff(stops_m), levels_m, strict=True)]
+    return [Section(rounded(w, 3), rounded(h, 2)) for w, h in zip(np.diff(stops_m), levels_m, strict=True)]
 
 
 def taped_side(terms: Terms) -> Side | None:

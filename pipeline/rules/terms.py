@@ -31,7 +31,9 @@ PRICE_UNIT_TRADES = dict.fromkeys(("volume", "stacked-m3", "solid-m3", "cord"), 
 )
 
 FIELDS: dict[str, Field] = {
-    "length_m": Number(label="Log length", least=0.1, most=40, unit="m", trades=TIMBER, group="main"),
+    "length_m": Number(
+        label="Log length", hint="A volume needs it.", least=0.1, most=40, unit="m", trades=TIMBER, group="main"
+    ),
     "rule": Choice(
         label="Volume rule", choices={name: rule.label for name, rule in LOG_RULES.items()}, trades=TIMBER, group="main"
     ),

@@ -33,6 +33,7 @@ def grade(goods: Goods) -> Grading:
         goods.minimum_mm(),
         volume=volume,
         power=2,
+        back_weight=FACE_AT[_ends(terms)] if LOG_RULES[terms.rule].measured_at == "small end" else 0.5,
         basis=f"{'sawn yield' if LOG_RULES[terms.rule].unit == 'bd ft' else 'solid'}, {bark}, {_rule_name(terms)}",
         class_basis=f"{class_basis} {bark}",
         under_bark_mm=under_bark_mm,
@@ -113,7 +114,7 @@ def _rule_name(terms: Terms) -> str:
     if terms.rule == "nilson":
         return f"{label} rule for {_nilson_group('', terms)}"
     interpolated = terms.rule == "gost" and (terms.length_m or 0) % 1
-    return f"{label}, interpolated between lengths" if interpolated else f"{label} rule".replace("Cyl", "cyl")
+    return f"{label}, interpolated between lengths" if interpolated else f"{label} rule"
 
 
 def _warnings(goods: Goods, volume: Floats) -> Iterator[Notice]:
@@ -125,7 +126,7 @@ def _warnings(goods: Goods, volume: Floats) -> Iterator[Notice]:
         return
     if terms.ends is None:
         yield Notice("ends_assumed", f"{rule.label} takes the faces as small ends. Say which ends face the camera.")
-    if terms.ends == "large":
+    if terms.ends == "large" and not (sized & goods.on_back).any():
         taper = f"a taper of {terms.taper_cm_per_m:g} cm/m"
         yield Notice("small_ends_estimated", f"{rule.label} needs the small ends, which were estimated by {taper}.")
     if terms.bark == "keep" and terms.rule != "nilson":

@@ -61,7 +61,7 @@ def headline(result: Result) -> Iterator[Figure]:
         note = f"{STACKED_BASIS}, from the taped width and height"
         yield Figure.of("Stacked volume", totals.stack.net_m3, units.stack_volume, note, totals.stack.uncertainty)
     if totals.volume is not None:
-        note = _joined(incomplete, totals.basis, "mean of front and back" * totals.sides_averaged)
+        note = _joined(incomplete, totals.basis, totals.sides)
         yield Figure.of("Volume", totals.volume, volume_unit(result), note, totals.uncertainty)
     if totals.mass_kg is not None:
         note = totals.basis if result.terms.weight_kg else _joined(incomplete, f"estimated {totals.basis}")
@@ -119,7 +119,7 @@ def stack_figures(result: Result) -> Iterator[Figure]:
     yield Figure.of("Mean height", stack.mean_height_m, units.length, _joined(source, snow), stack.uncertainty / 2)
     yield Figure.of("Face", stack.face_m2, units.area, "", stack.uncertainty)
     if stack.wood_share is not None:
-        yield Figure("Share of wood", 100 * stack.wood_share, 1, PERCENT, "of the face, as outlined")
+        yield Figure("Share of wood", 100 * stack.wood_share, 1, PERCENT, "of the face")
     deduction = f"less {stack.deduction_percent:g}%" if stack.deduction_percent else "no deduction"
     for label, held, unit, note in (
         ("Gross volume", stack.gross_m3, units.stack_volume, "stacked, over bark, by sections"),

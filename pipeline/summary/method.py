@@ -77,7 +77,9 @@ def _scale(result: Result) -> str:
     sources = " and ".join(dict.fromkeys(SCALE_SOURCES[scale.source] for scale in scales))
     slant_deg, uncertainty = max(scale.slant_deg for scale in scales), max(scale.uncertainty for scale in scales)
     slant = f", corrected for a slant of {slant_deg:.0f}°" if slant_deg >= 2 else ""
-    lengths = f"Lengths are within ± {uncertainty:.1%} nine times in ten; each ± given is such a range."
+    lengths = (
+        f"Lengths are within ±\u00a0{uncertainty:.1%} nine times in ten. Each ± is such a range, from the scale alone."
+    )
     return f"From {sources}: {scales[0].mm_per_px:.3g} mm a pixel{slant}. {lengths}"
 
 

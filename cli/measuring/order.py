@@ -1,0 +1,145 @@
+"""What the user asked for, read from the options and checked before any photo is opened."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ...device.reports import Details
+from ...models import load_kind
+from ...pipeline import typed
+from ...pipeline.errors import TallyError
+from ...pipeline.geometry import Point
+from ...pipeline.kind import Kind
+from ...pipeline.options import FindOptions
+from ...pipeline.photo_header import SUFFIXES
+from ...pipeline.rules import Terms
+from ...pipeline.rules.fields import Number
+from ...pipeline.rules.terms import FIELDS
+from ...pipeline.rules.trades import conflicts
+from ...pipeline.rules.units import Units
+from ...pipeline.scale import Crate, KnownObject, Ruler, ScaleSources, checked_marker
+from .options import flag_of
+
+Given = dict[str, Any]
+Read = TypeVar("Read")
+
+PICTURE_ENDING = ".marked.jpg"
+
+
+@dataclass(frozen=True)
+class Order:
+    kind: Kind
+    options: FindOptions
+    sources: ScaleSources
+    terms: Terms
+    details: Details
+    out: Path | None
+    as_json: bool
+    listed: bool
+
+    @classmethod
+    def of(cls, given: Given) -> "Order":
+        kind = load_kind(given["kind"])
+        if given["method"] not in kind.recipes:
+            raise TallyError("no_such_method", f"The kind {kind.name} has no method {given['method']}.")
+        terms = _terms(given, kind)
+        name, lot, owner = (typed.text(given[detail]) for detail in ("name", "lot", "owner"))
+        details = Details(name, lot=lot, owner=owner, notes=given["notes"])
+        sources = _sources(given, Units.of(terms.units, kind.trade))
+        return cls(kind, _options(given), sources, terms, details, given["out"], given["as_json"], given["listed"])
+
+
+def unused_flags(given: Given, kind: Kind) -> list[str]:
+    unused = [name for name, field in FIELDS.items() if given[name] is not None and kind.trade not in field.trades]
+    return list(map(flag_of, unused))
+
+
+def photos_in(names: Sequence[str]) -> Iterator[str]:
+    """Files as they were given, and folders' photos in the order of their numbers. A folder with none stays itself."""
+    for name in names:
+        try:
+            photos = [path for path in Path(name).iterdir() if _is_photo(path)] if name else []
+        except (OSError, ValueError):
+            photos = []
+        yield from map(str, sorted(photos, key=_by_number)) if photos else [name]
+
+
+def _is_photo(path: Path) -> bool:
+    ours_or_hidden = path.name.endswith(PICTURE_ENDING) or path.name.startswith(".")
+    return path.suffix.lower() in SUFFIXES and not ours_or_hidden and not path.is_dir()
+
+
+def _by_number(path: Path) -> tuple[list[str | int], str]:
+    """IMG_9 comes before IMG_10."""
+    parts = re.split(r"(\d+)", path.stem.casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)], path.name
+
+
+def _terms(given: Given, kind: Kind) -> Terms:
+    terms = Terms(units=given["units"])
+    for name, field in FIELDS.items():
+        if given[name] is not None and kind.trade in field.trades:
+            try:
+                terms = terms.edited({name: given[name]}, kind.trade)
+            except TallyError as error:
+                raise TallyError(error.code, error.message.replace(field.what, flag_of(name))) from error
+    if clashes := conflicts(terms, kind.trade):
+        raise TallyError(clashes[0].code, clashes[0].message)
+    return terms
+
+
+def _options(given: Given) -> FindOptions:
+    def points(name: str) -> tuple[Point, ...]:
+        return tuple(_points(typed.numbers(text, flag_of(name), 2))[0] for text in given[name])
+
+    return FindOptions(
+        method=given["method"],
+        detector=given["detector"],
+        segmenter=given["segmenter"],
+        refine=given["refine"],
+        examples=points("example"),
+        counter_examples=points("not_example"),
+        add=points("add"),
+        keep_strays=given["keep_strays"],
+        marker=_if_given(given["marker"], _marker),
+        focal_px=_if_given(given["focal_px"], lambda text: typed.number(text, "--focal-px", 50, 1e6, "px")),
+        stages_dir=given["stages"],
+    )
+
+
+def _marker(text: str) -> tuple[str, float]:
+    dictionary, colon, side = text.partition(":")
+    if not colon:
+        raise TallyError("bad_marker", "--marker takes a dictionary and a side in mm, as in 5X5_50:190.")
+    return checked_marker(dictionary, _length(side, "The marker's side", "mm", 5))
+
+
+def _sources(given: Given, units: Units) -> ScaleSources:
+    def numbers(name: str, count: int, make: Callable[[tuple[float, ...]], Read]) -> Read | None:
+        return _if_given(given[name], lambda text: make(typed.numbers(text, flag_of(name), count)))
+
+    return ScaleSources(
+        crate=numbers("crate", 10, lambda values: Crate(_points(values[:8]), *values[8:])),
+        ruler=numbers("ruler", 5, lambda values: Ruler((values[0], values[1]), (values[2], values[3]), values[4])),
+        known_object=numbers("known_object", 3, lambda values: KnownObject(_points(values[:2])[0], values[2])),
+        stack_length_mm=_if_given(
+            given["stack_length"], lambda text: 1000 * _length(text, "--stack-length", "m", 0.1, 1000, units)
+        ),
+        marker_side_mm=_if_given(given["printed_marker"], lambda text: _length(text, "--printed-marker", "mm", 20)),
+        distance_mm=_if_given(given["distance"], lambda text: _length(text, "--distance", "mm", 30, 2e6)),
+        level=given["level"],
+    )
+
+
+def _length(text: str, what: str, unit: str, least: float, most: float = 5000, units: Units | None = None) -> float:
+    return float(Number(label=what, least=least, most=most, unit=unit).read(text, units))
+
+
+def _points(values: Sequence[float]) -> tuple[Point, ...]:
+    return tuple(zip(values[::2], values[1::2], strict=True))
+
+
+def _if_given(text: str | None, read: Callable[[str], Read]) -> Read | None:
+    return None if text is None else read(text)
