@@ -6,7 +6,7 @@ from flask import Blueprint, Flask
 
 from ..device.store import Store
 from ..device.worker import Worker
-from . import access, admission, errors, guards, handover, screens, setup, tallies
+from . import access, admission, compression, errors, guards, handover, screens, setup, tallies
 from .context import Services
 from .pairing import Pairing
 
@@ -26,6 +26,7 @@ def create_app(
     app.before_request(guards.check_request)
     app.before_request(admission.check_body)
     app.after_request(guards.add_headers)
+    app.after_request(compression.compress)
     errors.install(app)
     for routes in (screens.routes, access.routes, tallies.routes, handover.routes, setup.routes, *blueprints):
         app.register_blueprint(routes)

@@ -42,9 +42,12 @@ def marker_sheet() -> Response:
 
 @routes.get("/archive")
 def export() -> Response:
-    """Everything, the bin too, unless a filter is given."""
+    """Everything, the bin too, unless a tally or a filter is given."""
     store = services().store
-    tally_ids = store.index.ids(wanted_tallies()) if request.args else store.ids()
+    if "tally" in request.args:
+        tally_ids = [store.get(request.args["tally"]).id]
+    else:
+        tally_ids = store.index.ids(wanted_tallies()) if request.args else store.ids()
     name = f"tallycam-{store.clock.now():%Y-%m-%d-%H%M}.zip"
     headers = {"Content-Disposition": f"attachment; filename={name}"}
     return Response(exported(store, tally_ids), mimetype="application/zip", headers=headers)

@@ -70,6 +70,11 @@ def lots() -> Json:
     return {"lots": services().store.index.lots(wanted_tallies())}
 
 
+@routes.get("/terms")
+def terms_in_use() -> Json:
+    return {"terms": services().store.index.terms(wanted_tallies())}
+
+
 @routes.get("/tallies/<tally_id>")
 def read(tally_id: str) -> Json:
     return views.record(_awaited(tally_id))

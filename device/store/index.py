@@ -22,7 +22,7 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS tallies (
     id TEXT PRIMARY KEY, signature TEXT, state TEXT, binned INTEGER, time_guessed INTEGER, unix_s REAL, day TEXT,
     kind TEXT, lot TEXT, lot_key TEXT, words TEXT, count INTEGER, incomplete INTEGER,
-    amount REAL, unit TEXT, basis TEXT, value REAL, currency TEXT, summary TEXT
+    amount REAL, unit TEXT, basis TEXT, value REAL, currency TEXT, terms_line TEXT, summary TEXT
 );
 CREATE INDEX IF NOT EXISTS by_time ON tallies (binned, unix_s);
 CREATE INDEX IF NOT EXISTS queue ON tallies (unix_s) WHERE state = 'queued';
@@ -89,7 +89,7 @@ class Index:
         flags = summary.state, summary.binned, summary.time_guessed
         filing = summary.unix_s, summary.time[:10], summary.kind, summary.lot, _lot_key(summary.lot), words
         figures = summary.count, summary.incomplete, summary.amount, summary.unit, summary.basis
-        row = summary.id, signature, *flags, *filing, *figures, summary.value, summary.currency
+        row = summary.id, signature, *flags, *filing, *figures, summary.value, summary.currency, summary.terms_line
         self._run(f"REPLACE INTO tallies VALUES ({'?,' * len(row)}?)", [*row, json.dumps(asdict(summary))])
 
     def drop(self, tally_id: str) -> None:
@@ -135,6 +135,12 @@ class Index:
             names = "kind", "count", "amount", "unit", "basis", "value", "currency"
             lot["totals"].append(dict(zip(names, total, strict=True)))
         return list(lots.values())
+
+    def terms(self, wanted: Filter) -> list[Json]:
+        """Each line of terms, and how many tallies have it."""
+        where, values = wanted.sql()
+        query = f"SELECT terms_line, count(*) FROM tallies WHERE {where} GROUP BY 1 ORDER BY 2 DESC"
+        return [{"line": line, "tallies": tallies} for line, tallies in self._run(query, values)]
 
     def _run(self, query: str, values: Sequence[Any] = ()) -> list[Any]:
         with self._lock:

@@ -1,0 +1,64 @@
+"""Tallies whose automatic result is a rendered scene's truth, so that no worker and no net are needed."""
+
+import io
+from dataclasses import replace
+from functools import cache
+
+from PIL import Image
+
+from tallycam.device import durable
+from tallycam.device.store import Preset, Upload, edits
+from tallycam.pipeline.render import photograph_stack
+from tallycam.pipeline.rules import Terms
+
+FOUR_METRES = Preset("Spruce 4 m", terms=Terms(length_m=4, species="spruce", price=80, currency="EUR"))
+
+
+@cache
+def stack(count=30, seed=0, marker=True, size=(1600, 1200)):
+    return photograph_stack(count, seed, size, marker=marker)
+
+
+@cache
+def blank_jpeg(size=(1600, 1200), taken_at=None):
+    exif = Image.Exif()
+    if taken_at:
+        exif.get_ifd(0x8769)[0x9003] = taken_at
+    Image.new("L", size, 128).save(jpeg := io.BytesIO(), "JPEG", exif=exif)
+    return jpeg.getvalue()
+
+
+def upload(content=None, name="stack.jpg", **more):
+    return Upload(io.BytesIO(content or blank_jpeg()), name, **more)
+
+
+def as_found(finding, doubtful=0):
+    """The truth as a detector would give it: less than sure, and of the first few not sure at all."""
+    objects = (replace(found, confidence=0.5 if i < doubtful else 0.9) for i, found in enumerate(finding.objects))
+    return replace(finding, objects=tuple(objects))
+
+
+def answer(store, tally_id, finding):
+    """Do the worker's part for the next queued photo."""
+    store.save_outcome(tally_id, store.next_search(tally_id), durable.encoded(finding.to_json()))
+    return store.get(tally_id)
+
+
+def measured(store, finding=None, preset=FOUR_METRES, content=None, **details):
+    finding = finding or as_found(stack().finding)
+    photo = upload(content or blank_jpeg((finding.photo.width, finding.photo.height)), focal_px=finding.photo.focal_px)
+    return answer(store, store.add_tally(photo, preset, details=details), finding)
+
+
+def edit(store, tally, action, by="api", seen_revision=None, **request):
+    return store.edit(tally.id, lambda now: edits.requested(now, action, request, by), by, seen_revision=seen_revision)
+
+
+def object_ids(tally, *names, photo=0):
+    return [tally.photos[photo].object_id(str(name)) for name in names]
+
+
+def files_of(store):
+    """Every byte that is not derived."""
+    kept = (path for path in store.tallies_dir.rglob("*") if path.is_file() and path.parent.name != "pictures")
+    return {str(path.relative_to(store.tallies_dir)): path.read_bytes() for path in kept}

@@ -1,0 +1,88 @@
+// The first screen: choose a preset, take a photo.
+
+import { get, post } from "../api.js";
+import { button, fill, h } from "../dom.js";
+import { outbox, sendPhotos } from "../outbox.js";
+import { sendingStatus } from "../sending.js";
+import { choose } from "../sheet.js";
+import { photoSources } from "../sources.js";
+import { activePreset, known, refreshSetup } from "../state.js";
+import { editPreset } from "../terms.js";
+import { termsLine } from "../words.js";
+import { tallyList } from "./lines.js";
+
+export async function takeScreen(signal) {
+  await refreshSetup();
+  const open = (id) => location.assign(`#/tally/${id}`);
+  const onFiles = async (files) => {
+    const [preset, role] = [activePreset().name, files.length > 1 ? await askAbout(files) : "along"];
+    if (role === "apart") {
+      for (const file of files) await sendPhotos([file], { preset });
+      location.assign("#/history");
+    } else if (role) open(await sendPhotos(files, { role, preset }));
+  };
+  return [
+    h("header.bar",
+      h("a.brand", { href: "#/" }, h("img", { src: "/static/logo.svg", alt: "", width: 32, height: 32 }), "tallycam"),
+      button("History", "#/history", { symbol: "history", look: "plain" }),
+      button("Setup", "#/setup", { symbol: "setup", look: "plain square" })),
+    h("main.page.take",
+      h(".column", presetCard(), sendingStatus(signal), photoSources({ onFiles, onCapture: open })),
+      latest(signal)),
+  ];
+}
+
+function askAbout(files) {
+  return choose(`What do these ${files.length} photos show?`, [
+    { value: "along", symbol: "along", label: "One stack or table", hint: "They overlap, and each object counts once" },
+    { value: "sample", symbol: "box", label: "Samples of one lot", hint: "Crates, say, added up in one tally" },
+    { value: "apart", symbol: "photos", label: "Separate tallies", hint: "One for each photo" },
+  ]);
+}
+
+function presetCard() {
+  const card = h("section.card.presets");
+  const then = (action) => async () => {
+    try { await action(); } finally { show(); }
+  };
+  const activate = async (name) => {
+    known.setup.active = name;
+    await post("/api/presets/active", { name }).catch((error) => {
+      if (error.code !== "offline") throw error; // Each photo names its preset, so the choice holds on this phone.
+    });
+  };
+  const show = () => {
+    const active = activePreset();
+    const chip = ({ name }) => button(name, then(() => activate(name)), { "aria-pressed": name === active.name });
+    const line = termsLine(active.form) || (active.kind === "any" ? "Tap an example in the photo" : "No terms set");
+    fill(card,
+      h(".row", { role: "group", "aria-label": "Presets" },
+        known.setup.presets.map(chip), button("New preset", then(editPreset), { symbol: "plus", look: "square" })),
+      h(".row.tight", h("p.grow", line), button("Edit", then(() => editPreset(active)), { symbol: "edit", look: "plain" })));
+  };
+  show();
+  return card;
+}
+
+function latest(signal) {
+  const section = h("section.column");
+  const show = async () => {
+    const history = await get("/api/tallies?limit=4").catch(() => null);
+    if (!history || signal.aborted) return;
+    fill(section, history.total ? [h("h2", "Latest"), tallyList(history.tallies)] : firstSteps());
+    if (history.tallies.some(({ state }) => state === "queued")) setTimeout(show, 1000);
+  };
+  outbox.addEventListener("sent", show, { signal });
+  show();
+  return section;
+}
+
+function firstSteps() {
+  return h(".card",
+    h("h2", "Your first tally"),
+    h("ol.steps",
+      h("li", "Hold the marker sheet flat against the ends, or lay it on the table. You can also set a ruler afterwards."),
+      h("li", "Stand square to the stack, with all of it in the picture."),
+      h("li", "Take the photo. It is counted here, with no network.")),
+    button("Print the marker sheet", "#/setup", { symbol: "report" }));
+}

@@ -1,0 +1,35 @@
+// The three ways in which a photo comes: the box's camera, the phone's camera, and files.
+
+import { showPreview } from "../box/preview.js";
+import { post } from "./api.js";
+import { button, fileButton, h } from "./dom.js";
+import { known } from "./state.js";
+
+/** `onFiles(files)` gets the phone's photos; the box's own go straight to `onCapture(id)`, with `sent` as the request. */
+export function photoSources({ onFiles, onCapture, sent = {} }) {
+  const disabled = known.setup.disk.full;
+  const files = fileButton("Choose photos", onFiles, { symbol: "photos", accept: "image/*,.heic,.heif", multiple: true, disabled });
+  const phone = (label, look, symbol) =>
+    fileButton(label, onFiles, { symbol, look, accept: "image/*", capture: "environment", disabled });
+  const disk = known.setup.disk.message && h(disabled ? "p.notice.bad" : "p.notice", known.setup.disk.message);
+  if (!known.camera) return [disk, phone("Take photo", "primary big", "camera"), files];
+
+  const view = preview();
+  const capture = async () => {
+    view.classList.add("taking");
+    await post("/api/box/capture", sent).then(({ id }) => onCapture(id)).finally(() => view.classList.remove("taking"));
+  };
+  const take = button("Take photo", capture, { symbol: "camera", look: "primary big", disabled });
+  return [disk, view, take, h(".row.even", phone("Phone camera", "", "phone"), files)];
+}
+
+function preview() {
+  const image = h("img", { alt: "What the box’s camera sees", hidden: true });
+  const caption = h("figcaption", "Starting the camera…");
+  showPreview(image, (problem) => {
+    caption.textContent = problem;
+    caption.hidden = !problem;
+    image.hidden = Boolean(problem);
+  });
+  return h("figure.preview", image, caption);
+}
