@@ -25,4 +25,5 @@ lint: .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install -q -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install -q -c constraints.txt --no-deps picamera2  # Only its signatures are read; the rest needs a Pi.
 	touch $@

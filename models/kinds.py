@@ -12,8 +12,8 @@ BUILT_IN_KINDS = ("logs", "apples", "potatoes", "fish", "plates", "any")
 MODELS_DIR = Path(__file__).parent
 NET, CASCADE, SILHOUETTES = "net.tflite", "cascade.xml", "silhouettes.json"
 EXAMPLES, COUNTER_EXAMPLES = "examples.png", "counter-examples.png"
-MODEL_CARD = "README.md"
-KIND_FILES = ("kind.toml", MODEL_CARD, NET, CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES)
+MODEL_CARD, NET_WEIGHTS = "README.md", "net-weights.npz"
+KIND_FILES = ("kind.toml", MODEL_CARD, NET, NET_WEIGHTS, CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES)
 
 
 def load_kind(name_or_folder: str | Path) -> Kind:

@@ -1,43 +1,35 @@
 """What the shipped net learns from, and in what shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from ...pipeline.find.circles import circles_of, pairs_within
-from ...pipeline.geometry import Ellipse, resampled
+from ...pipeline.geometry import resampled
 from ...pipeline.objects import Found
 from ...pipeline.photo import Photo
 from ...pipeline.render import Shot, photograph_apples, photograph_stack
 from . import pasted_examples
-from .canvas import Canvas, Pasted, Pose
 from .cutouts import fish_photos, labelled_set, misfit
-from .examples import RING_POINTS, Example, Source, Thing, warped
-from .labels import LabelledPhoto
+from .examples import RING_POINTS, Example, Lesson, Lessons, Source, Thing
 from .scenes import log_uniform
 
-Lesson = Callable[[Generator], Example]
 RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
-
-
-def source(photo: LabelledPhoto, group: str, trust: dict[str, float]) -> Source:
-    return Source(Photo.of(photo.pixels()), [Thing.labelled(label, group) for label in photo.labels], trust)
 
 
 def crops_of(sources: Sequence[Source]) -> Lesson:
     return lambda rng: sources[rng.integers(len(sources))].crop(rng)
 
 
-def curriculum(data: Path) -> list[tuple[float, Lesson]]:
+def curriculum(data: Path) -> Lessons:
     def photos(name: str, group: str, **trust: float) -> list[Source]:
-        return [source(photo, group, trust) for photo in labelled_set(data, name) if not photo.held_out]
+        return [Source.of(photo, group, trust) for photo in labelled_set(data, name) if not photo.held_out]
 
-    fish = [(Photo.of(photo.pixels()), photo) for photo in fish_photos(data) if not photo.held_out]
+    fish = [Source.of(photo, "fish", {"any": 0}) for photo in fish_photos(data) if not photo.held_out]
     mill, poles = ([_weeded(photo) for photo in photos(name, "logs")] for name in ("logs-mill", "logs-poles"))
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
@@ -62,7 +54,7 @@ def curriculum(data: Path) -> list[tuple[float, Lesson]]:
         (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
         (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
         (3.8, partial(pasted_examples.fish, data=data)),
-        (0.5, lambda rng: _real_fish(rng, *fish[rng.integers(len(fish))])),
+        (0.5, crops_of(fish)),
     ]
 
 
@@ -97,16 +89,3 @@ def _rendered(shot: Shot, group: str) -> Source:
         whole = None if found.whole is None else resampled(found.whole, RING_POINTS)
         things.append(Thing(group, resampled(found.outline, RING_POINTS), whole, doubtful=whole is None))
     return Source(Photo.of(shot.pixels), things)
-
-
-def _real_fish(rng: Generator, photo: Photo, labelled: LabelledPhoto) -> Example:
-    ring = labelled.labels[0].ring
-    shape = Ellipse.like(ring)
-    zoom = log_uniform(rng, 60, 220) / (2 * shape.major)
-    rgb, to_crop = warped(rng, photo, (shape.x, shape.y) + rng.uniform(-35, 35, 2) / zoom, zoom)
-    ring = ring @ to_crop[:, :2].T + to_crop[:, 2]
-    canvas = Canvas(rgb)
-    cv2.fillPoly(canvas.owner, [np.round((ring - 0.5) * 16).astype(np.int32)], 0, shift=4)
-    x, y = (ring.min(axis=0) + ring.max(axis=0)) / 2
-    canvas.objects.append(Pasted("fish", ring, Pose(x, y, 2 * shape.major * zoom)))
-    return Example.pasted(canvas, {"any": 0})

@@ -1,6 +1,6 @@
 """One training crop with its labels, and how one is cut from a labelled photo."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 
 from ...pipeline.find.net_layout import PADDING_GREY
-from ...pipeline.geometry import Points, areas, resampled
+from ...pipeline.geometry import Ellipse, Points, areas, resampled
 from ...pipeline.photo import Photo, Pixels
-from .canvas import Canvas
-from .cutouts import misfit
-from .labels import Label
+from .canvas import Canvas, Pasted, Pose
+from .cutouts import grown, misfit
+from .labels import Label, LabelledPhoto
 from .scenes import log_uniform
 
 CROP_PX = 160
@@ -32,6 +32,8 @@ class Thing:
     @classmethod
     def labelled(cls, label: Label, group: str) -> "Thing":
         """A label shows only what is visible, so it stands for the whole shape where it looks unbroken."""
+        if group == "fish":
+            return cls(group, label.ring, None)
         ring = resampled(label.ring, RING_POINTS)
         unbroken = not label.is_box and misfit(ring) < 0.05
         return cls(group, ring, ring if unbroken else None, label.doubtful, label.is_box)
@@ -56,6 +58,11 @@ class Example:
         return cls(canvas.rgb, things, trust, canvas)
 
 
+Lesson = Callable[[Generator], Example]
+Lessons = Sequence[tuple[float, Lesson]]
+"""Each with its share of the examples."""
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """A whole photo to cut examples from."""
@@ -64,9 +71,15 @@ class Source:
     things: Sequence[Thing]
     trust: Mapping[str, float] = field(default_factory=dict)
 
+    @classmethod
+    def of(cls, photo: LabelledPhoto, group: str, trust: Mapping[str, float]) -> "Source":
+        # Through the first decode only, so that a few hundred large photos fit in memory.
+        read = Photo.read(photo.path)
+        return cls(Photo(read.info, read.decoded), [Thing.labelled(label, group) for label in photo.labels], trust)
+
     @cached_property
     def rings(self) -> Points:
-        return np.reshape([thing.visible for thing in self.things], (-1, RING_POINTS, 2))
+        return np.reshape([resampled(thing.visible, RING_POINTS) for thing in self.things], (-1, RING_POINTS, 2))
 
     def crop(self, rng: Generator) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
@@ -74,6 +87,8 @@ class Source:
         if self.things:
             ring = self.rings[rng.integers(len(self.rings))]
             zoom = min(3.0, usual_diameter_px(rng) / (2 * np.sqrt(areas(ring) / np.pi)))
+            if self.things[0].group == "fish":
+                zoom = log_uniform(rng, 60, 220) / (2 * Ellipse.like(ring).major)
             if rng.random() < 0.75:
                 middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * CROP_PX / zoom
         return self.crop_at(rng, middle, zoom)
@@ -89,10 +104,21 @@ class Source:
         rings = moved(self.rings)
         near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < CROP_PX).all(axis=1))
         things = [
-            Thing(old.group, rings[index], None if old.whole is None else moved(old.whole), old.doubtful, old.rough)
+            Thing(
+                old.group, moved(old.visible), None if old.whole is None else moved(old.whole), old.doubtful, old.rough
+            )
             for index, old in ((index, self.things[index]) for index in near)
         ]
-        return Example(rgb, things, self.trust)
+        return Example(rgb, things, self.trust, _fish_masks(rgb, things))
+
+
+def _fish_masks(rgb: Pixels, things: Sequence[Thing]) -> Canvas:
+    canvas = Canvas(rgb)
+    for index, ring in enumerate(thing.visible for thing in things if thing.group == "fish"):
+        cv2.fillPoly(canvas.owner, [np.round((grown(ring, -0.3) - 0.5) * 16).astype(np.int32)], index, shift=4)
+        x, y = (ring.min(axis=0) + ring.max(axis=0)) / 2
+        canvas.objects.append(Pasted("fish", ring, Pose(x, y, 2 * Ellipse.like(ring).major)))
+    return canvas
 
 
 def usual_diameter_px(rng: Generator) -> float:

@@ -1,8 +1,10 @@
 """From PyTorch to an int8 LiteRT file that takes a picture of any size, and the weights to train further from."""
 
 import copy
+import io
 import tempfile
 from collections.abc import Iterable
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +17,13 @@ from ai_edge_quantizer import quantizer, recipe
 from torch import Tensor, nn
 
 from ...pipeline.find.net_layout import OUTPUTS
-from .examples import CROP_PX
-from .net import Net
+from ..kinds import NET, NET_WEIGHTS
+from .examples import CROP_PX, Lessons
+from .fit import batch_of
+from .net import Net, save_weights
 
 LOGIT_LIMIT = 6.0
+CALIBRATION_BATCHES = 8
 
 
 class _Exported(nn.Module):  # type: ignore[misc]
@@ -33,6 +38,14 @@ class _Exported(nn.Module):  # type: ignore[misc]
         for name in ("centres", "fish"):
             outputs[name] = outputs[name].clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
         return {name: output.permute(0, 2, 3, 1) for name, output in outputs.items()}
+
+
+def write_net(net: Net, lessons: Lessons, folder: Path) -> None:
+    batches = (batch_of(np.random.default_rng(seed), lessons)["rgb"] for seed in range(CALIBRATION_BATCHES))
+    # The converters print every step.
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        export(net, batches, folder / NET)
+    save_weights(net, folder / NET_WEIGHTS)
 
 
 def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...pipeline.find.net_layout import INPUT_STD, RAYS
-from .curriculum import Lesson
+from .examples import Lessons
 from .net import Net
 from .targets import targets
 from .weather import weathered
@@ -23,7 +23,7 @@ COOLING_SHARE = 0.4
 CHECKPOINT_STEPS = 200
 
 
-def batch_of(rng: Generator, lessons: Sequence[tuple[float, Lesson]]) -> dict[str, Tensor]:
+def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
     drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
@@ -52,7 +52,7 @@ def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
 
 
 def fit(
-    net: Net, lessons: Sequence[tuple[float, Lesson]], steps: int, checkpoint: Path, *, compiled: bool, seed: int = 0
+    net: Net, lessons: Lessons, steps: int, checkpoint: Path, *, compiled: bool, seed: int = 0, rate_share: float = 1
 ) -> Iterator[tuple[int, list[float]]]:
     """Train in place, going on from the checkpoint if there is one. Yields each step's number and losses.
 
@@ -73,7 +73,7 @@ def fit(
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
     for step in range(done + 1, steps + 1):
-        rate = LEARNING_RATE * min(1, step / WARM_UP_STEPS, (steps + 1 - step) / (COOLING_SHARE * steps))
+        rate = rate_share * LEARNING_RATE * min(1, step / WARM_UP_STEPS, (steps + 1 - step) / (COOLING_SHARE * steps))
         for group, share in zip(optimiser.param_groups, (TRUNK_RATE_SHARE, 1), strict=True):
             group["lr"] = rate * share
         batch = batch_of(np.random.default_rng([seed, step]), lessons)

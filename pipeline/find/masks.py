@@ -1,4 +1,4 @@
-"""Long objects from the net's masks: each core is one object or a part of one, and the body is shared out among them."""
+"""Long objects from the net's masks: each core is an object or part of one, and the body is shared out among them."""
 
 import math
 from dataclasses import dataclass

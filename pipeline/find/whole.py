@@ -1,4 +1,4 @@
-"""What every method's objects get last: whether the frame cuts them, their whole shape, and a midline if they are long."""
+"""What all objects get last: whether the frame cuts them, their whole shape, and a midline if they are long."""
 
 from collections.abc import Sequence
 from dataclasses import replace
