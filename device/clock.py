@@ -27,7 +27,7 @@ PLAUSIBLE_YEARS = range(2025, 2100)
 AGREEMENT_S = 5.0
 LATEST_STEP_S = 60.0
 
-log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ class Clock:
         except FileNotFoundError:
             pass
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            log.warning("Starting afresh, because %s cannot be read: %s", self._path, error)
+            logger.warning("Starting afresh, because %s cannot be read: %s", self._path, error)
 
     def _save(self) -> None:
         self._latest_unix_s = self.now().timestamp()
@@ -146,7 +146,7 @@ class Clock:
         try:
             durable.write(self._path, json.dumps(stored).encode())
         except TallyError as error:
-            log.warning("The time holds until the next start only, because it cannot be saved: %s", error)
+            logger.warning("The time holds until the next start only, because it cannot be saved: %s", error)
 
 
 def _supersedes(told: Boot, known: Boot | None) -> bool:

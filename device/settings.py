@@ -1,6 +1,5 @@
 """The data folder, and the box's settings, which are lines of `name = value` in its settings.ini."""
 
-import configparser
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -44,22 +43,24 @@ class Settings:
     def load(cls, folder: Path) -> "Settings":
         path = folder / FILE_NAME
         try:
-            return cls().changed(_read_lines(path))
+            return cls().changed(read_named_values(path))
         except FileNotFoundError:
             return cls()
-        except (TallyError, OSError, UnicodeError, configparser.Error) as error:
-            raise TallyError("bad_settings", f"{path} cannot be used. {' '.join(str(error).split())}") from error
+        except UnicodeError as error:
+            raise TallyError("bad_settings", f"{path} cannot be used. Save it as UTF-8.") from error
+        except (TallyError, OSError, ValueError) as error:
+            raise TallyError("bad_settings", f"{path} cannot be used. {error}") from error
 
     def save(self, folder: Path) -> None:
-        lines = [f"{name} = {'none' if value is None else value}\n" for name, value in asdict(self).items()]
+        values = asdict(self) | {"camera": f'"{self.camera}"'}  # A folder's name may hold the sign of a comment.
+        lines = [f"{name} = {'none' if value is None else value}\n" for name, value in values.items()]
         durable.write(folder / FILE_NAME, "".join(lines).encode())
 
     def changed(self, typed: Mapping[str, str]) -> "Settings":
         """These settings, with some replaced by what a person typed."""
         changes = {}
         for typed_name, text in typed.items():
-            name = re.sub(r"[\s-]+", "_", typed_name.strip().lower())
-            if name not in READERS:
+            if (name := _setting_name(typed_name)) not in READERS:
                 raise TallyError("bad_setting", f"There is no setting {typed_name}. Use {', '.join(READERS)}.")
             changes[name] = READERS[name](text.strip().strip("\"'“”").strip())
         settings = replace(self, **changes)
@@ -68,14 +69,25 @@ class Settings:
         return settings
 
 
-def _read_lines(path: Path) -> dict[str, str]:
+def read_named_values(path: Path) -> dict[str, str]:
+    """Lines of `name = value`, as an editor on any system saves them. Anything else is a ValueError."""
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise TallyError("too_large", "It is over 100 kB, and should hold a few lines.")
-    parser = configparser.ConfigParser(delimiters="=:", inline_comment_prefixes=("#", ";"), interpolation=None)
-    lines = path.read_text(encoding="utf-8-sig").splitlines()
-    # The file needs no heading, and an indented line does not continue the one above.
-    parser.read_file(["[tallycam settings]", *map(str.strip, lines)], FILE_NAME)
-    return {name: text for section in parser.values() for name, text in section.items()}
+        raise ValueError("It is over 100 kB, and should hold a few lines.")
+    values: dict[str, str] = {}
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1):
+        line = re.sub(r"""(".*")|(?:^|\s)[#;].*""", r"\1", line).strip()
+        if not line or re.fullmatch(r"\[.*]", line):
+            continue
+        if not (match := re.fullmatch(r"([^=:]+)[=:](.*)", line)):
+            raise ValueError(f"Line {number} is not of the form name = value.")
+        if (name := _setting_name(match[1])) in values:
+            raise ValueError(f"Line {number} sets {name} a second time.")
+        values[name] = match[2].strip()
+    return values
+
+
+def _setting_name(typed: str) -> str:
+    return re.sub(r"[\s-]+", "_", typed.strip().lower())
 
 
 def _camera(text: str) -> str:

@@ -16,8 +16,9 @@ from typing import Any, cast
 
 from ...pipeline.errors import TallyError
 from ..board import is_raspberry_pi
+from ..link import Link
 from .devices import usb_cameras
-from .messages import BoardView, CameraInfo, Lens, Link, Still, Working
+from .messages import BoardView, CameraInfo, Lens, Still, Working
 
 LOADING_S = 30.0
 """A Zero 2 W is slow to import OpenCV."""
@@ -28,10 +29,8 @@ PREVIEW_HOLD_S = 3.0
 
 
 class Camera:
-    def __init__(self, source: str, rotation: int = 0, lens: Lens | None = None) -> None:
+    def __init__(self, source: str) -> None:
         self.source = source
-        self.rotation = rotation
-        self.lens = lens
         self._process: subprocess.Popen[bytes] | None = None
         self._link: Link | None = None
         self._idle: threading.Timer | None = None
@@ -45,12 +44,12 @@ class Camera:
         """Whether a camera is worth offering, without starting one."""
         return is_raspberry_pi() or bool(usb_cameras()) if self.source == "auto" else self.source != "none"
 
-    def preview(self) -> bytes:
+    def preview(self, rotation: int = 0) -> bytes:
         """A small upright JPEG. Callers never queue, so a slow camera cannot use up the server's threads."""
         recent = self._recent_preview()
         if not isinstance(recent, TallyError) and not self._job.locked() and self._talking.acquire(blocking=False):
             try:
-                recent = self._ask("preview", self.rotation)
+                recent = self._ask("preview", rotation)
             except TallyError as error:
                 recent = error
             finally:
@@ -67,10 +66,10 @@ class Camera:
         with self._turn():
             return cast(CameraInfo, self._ask("describe"))
 
-    def still(self) -> Still:
+    def still(self, rotation: int = 0, lens: Lens | None = None) -> Still:
         """The sharpest of a burst, with the lens's distortion taken out if it is calibrated."""
         with self._turn(shots=1):
-            return cast(Still, self._ask("still", self.rotation, self.lens))
+            return cast(Still, self._ask("still", rotation, lens))
 
     def view_board(self) -> tuple[CameraInfo, BoardView]:
         with self._turn(shots=1):

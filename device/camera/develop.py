@@ -1,5 +1,6 @@
 """From a sensor's frames to a JPEG."""
 
+from collections import deque
 from collections.abc import Iterable
 
 import cv2
@@ -13,6 +14,7 @@ STILL_QUALITY = 92
 PREVIEW_QUALITY = 70
 SHARPNESS_BANDS = 8
 SHARPNESS_BAND_ROWS = 48
+STRIP_ROWS = 32
 EXIF_ORIENTATION = {0: 1, 90: 6, 180: 3, 270: 8}
 
 
@@ -33,14 +35,37 @@ def sharpest(frames: Iterable[Frame]) -> Frame:
     return best
 
 
-def undistorted(frame: Frame, lens: Lens) -> Frame:
-    """As a pinhole camera of the same focal length would see it, with its axis through the middle."""
+def undistort(frame: Frame, lens: Lens) -> None:
+    """Make it as a pinhole camera of the same focal length would see it, with its axis through the middle.
+
+    In place, because a second frame is a tenth of a Zero's memory. A finished strip waits until no later one needs
+    the rows that it replaces.
+    """
+    waiting: deque[tuple[int, cv2.typing.MatLike]] = deque()
+    for top in range(0, lens.height, STRIP_ROWS):
+        whole_px, fractions = _sources(lens, top, min(STRIP_ROWS, lens.height - top))
+        first_needed_row = int(whole_px[0, :, 1].min())
+        while waiting and waiting[0][0] + STRIP_ROWS <= first_needed_row:
+            _paste(frame, *waiting.popleft())
+        waiting.append((top, cv2.remap(frame, whole_px, fractions, cv2.INTER_LINEAR)))
+    for top, strip in waiting:
+        _paste(frame, top, strip)
+
+
+def _sources(lens: Lens, top: int, rows: int) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+    """Where on the sensor each pixel of these rows of the undistorted picture lies."""
 
     def matrix(centre_x_px: float, centre_y_px: float) -> cv2.typing.MatLike:
         return np.array([[lens.focal_px, 0, centre_x_px], [0, lens.focal_px, centre_y_px], [0, 0, 1]])
 
-    actual, ideal = matrix(lens.centre_x_px, lens.centre_y_px), matrix((lens.width - 1) / 2, (lens.height - 1) / 2)
-    return np.asarray(cv2.undistort(frame, actual, np.array([lens.k1, lens.k2, 0, 0]), None, ideal), np.uint8)
+    actual = matrix(lens.centre_x_px, lens.centre_y_px)
+    ideal = matrix((lens.width - 1) / 2, (lens.height - 1) / 2 - top)
+    terms = np.array([lens.k1, lens.k2, 0, 0])
+    return cv2.initUndistortRectifyMap(actual, terms, np.eye(3), ideal, (lens.width, rows), cv2.CV_16SC2)
+
+
+def _paste(frame: Frame, top: int, strip: cv2.typing.MatLike) -> None:
+    frame[top : top + len(strip)] = strip
 
 
 def still_jpeg(frame: Frame, rotation: int, model: str) -> bytes:

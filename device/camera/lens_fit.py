@@ -54,9 +54,7 @@ def fit_lens(camera: CameraInfo, views: list[BoardView]) -> Lens:
     if too_alike or not doubts[1, 0] < MAX_FOCAL_DOUBT * focal_px:
         raise face_on
     if _folds(lens):
-        raise TallyError(
-            "bad_lens", "The lens's edge is not yet known. Take more photos with the board in the corners."
-        )
+        raise TallyError("bad_lens", "The lens's edge is not known. Take more photos with the board in the corners.")
     return lens
 
 

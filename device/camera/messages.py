@@ -1,9 +1,6 @@
 """What passes between the server and the camera's process."""
 
-import pickle
-import socket
 from dataclasses import dataclass
-from typing import Any
 
 BOARD_CORNERS = (9, 6)
 """Where the calibration board's squares meet, across and down."""
@@ -38,12 +35,17 @@ class Lens:
         return (self.model, self.width, self.height) == (camera.model, camera.width, camera.height)
 
 
+def optics(camera: CameraInfo, rotation: int, lens: Lens | None) -> str:
+    """Names all that decides where a point falls in a still. A scale holds only for stills with the same optics."""
+    calibration = f" lens {lens.focal_px:.4f}" if lens and lens.fits(camera) else ""
+    return f"{camera.model} {camera.width}x{camera.height} turned {rotation}{calibration}"
+
+
 @dataclass(frozen=True)
 class Still:
     jpeg: bytes
     focal_px: float | None
     optics: str
-    """Names the camera, size, turn and calibration. A scale taken from one still holds only for others like it."""
 
 
 @dataclass(frozen=True)
@@ -51,22 +53,3 @@ class Working:
     """No answer yet, but the next word will come within this time."""
 
     patience_s: float
-
-
-class Link:
-    """Objects over a socket that only the two processes hold."""
-
-    def __init__(self, end: socket.socket) -> None:
-        self._end = end
-        self._incoming = end.makefile("rb")
-
-    def send(self, message: object) -> None:
-        self._end.sendall(pickle.dumps(message))
-
-    def receive(self, timeout_s: float | None = None) -> Any:
-        self._end.settimeout(timeout_s)
-        return pickle.load(self._incoming)
-
-    def close(self) -> None:
-        self._incoming.close()
-        self._end.close()

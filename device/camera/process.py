@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ...pipeline.errors import TallyError
-from .develop import preview_jpeg, sharpest, still_jpeg, undistorted
+from ..link import Link
+from .develop import preview_jpeg, sharpest, still_jpeg, undistort
 from .devices import usb_cameras
 from .lens_fit import find_board, fit_lens
-from .messages import BoardView, CameraInfo, Lens, Link, Still, Working
+from .messages import BoardView, CameraInfo, Lens, Still, Working, optics
 from .pi import PiSensor
 from .sensor import Allow, Sensor
 from .usb import UsbSensor
@@ -60,10 +61,11 @@ class Requests:
         frame = sharpest(self._sensor.burst())
         self._allow(COMPUTING_S)
         camera = self._sensor.info
-        focal_px, optics = camera.focal_px, f"{camera.model} {camera.width}x{camera.height} turned {rotation}"
+        focal_px = camera.focal_px
         if lens and lens.fits(camera):
-            frame, focal_px, optics = undistorted(frame, lens), lens.focal_px, f"{optics} lens {lens.focal_px:.4f}"
-        return Still(still_jpeg(frame, rotation, camera.model), focal_px, optics)
+            undistort(frame, lens)
+            focal_px = lens.focal_px
+        return Still(still_jpeg(frame, rotation, camera.model), focal_px, optics(camera, rotation, lens))
 
     def view_board(self) -> tuple[CameraInfo, BoardView]:
         frame = sharpest(self._sensor.burst())

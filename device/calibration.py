@@ -1,0 +1,111 @@
+"""What the box knows of its own optics: the lens's calibration, and the scale of a camera that does not move."""
+
+import json
+import threading
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from ..pipeline.errors import TallyError
+from . import durable
+from .camera.client import Camera
+from .camera.messages import BoardView, CameraInfo, Lens
+
+MIN_VIEWS = 6
+MAX_VIEWS = 30
+CORNER_SHARE = 0.2
+"""A corner of the frame is known once the board has come this near to both its edges."""
+CORNERS = ("top left", "top right", "bottom right", "bottom left")
+
+
+@dataclass(frozen=True)
+class FixedScale:
+    optics: str
+    """That of the still it was taken from."""
+    scale: dict[str, Any]
+    kept_at: str
+
+
+Record = TypeVar("Record", Lens, FixedScale)
+
+
+class Kept(Generic[Record]):
+    """A record in a file of its own. A damaged one is an error, since sizes would change silently without it."""
+
+    def __init__(self, path: Path, record: type[Record], what: str) -> None:
+        self._path = path
+        self._record: type[Record] = record
+        self._what = what
+
+    def read(self) -> Record | None:
+        try:
+            return self._record(**json.loads(self._path.read_bytes()))
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, TypeError) as error:
+            message = f"The {self._what} in {self._path.name} is damaged. Forget it on the box's camera screen."
+            raise TallyError("bad_calibration", message) from error
+
+    def keep(self, record: Record) -> None:
+        durable.write(self._path, durable.encoded(asdict(record)))
+
+    def forget(self) -> None:
+        with durable.disk_errors():
+            self._path.unlink(missing_ok=True)
+            durable.sync(self._path.parent)
+
+
+class Calibration:
+    """The photos of the board that have been taken so far."""
+
+    def __init__(self, camera: Camera) -> None:
+        self._camera = camera
+        self._taken_with: CameraInfo | None = None
+        self._views: list[BoardView] = []
+        self._lock = threading.Lock()
+
+    def add_view(self) -> None:
+        if len(self._views) >= MAX_VIEWS:
+            raise TallyError("too_many_views", f"{MAX_VIEWS} photos are the limit. Finish, or start again.")
+        camera, view = self._camera.view_board()
+        with self._lock:
+            self._views = [*self._views, view] if camera == self._taken_with else [view]
+            self._taken_with = camera
+
+    def clear(self) -> None:
+        with self._lock:
+            self._views, self._taken_with = [], None
+
+    def progress(self, rotation: int) -> dict[str, Any]:
+        """Corners are named as the upright preview shows them."""
+        camera, views = self._state()
+        reached = _corners_reached(camera, views) if camera else set()
+        missing = [name for place, name in enumerate(CORNERS) if (place - rotation // 90) % 4 not in reached]
+        if missing:
+            advice = f"Take a photo with the board far into the {missing[0]} corner, tilted a little."
+        elif len(views) < MIN_VIEWS:
+            advice = "Take a photo with the board in the middle, tilted 30° in a new direction."
+        else:
+            advice = "That is enough. More photos make it a little better."
+        ready = not missing and len(views) >= MIN_VIEWS
+        return {"views": len(views), "needed": MIN_VIEWS, "missing": missing, "ready": ready, "advice": advice}
+
+    def solve(self, rotation: int) -> Lens:
+        camera, views = self._state()
+        if not camera or not (progress := self.progress(rotation))["ready"]:
+            raise TallyError("too_few_views", progress["advice"] if camera else "Take photos of the board first.")
+        return self._camera.calibrate(camera, views)
+
+    def _state(self) -> tuple[CameraInfo | None, list[BoardView]]:
+        with self._lock:
+            return self._taken_with, self._views
+
+
+def _corners_reached(camera: CameraInfo, views: list[BoardView]) -> set[int]:
+    """Clockwise from the sensor's top left. Distortion is largest there, and cannot be guessed from the middle."""
+    shares = [(x / camera.width, y / camera.height) for view in views for x, y in view]
+    return {
+        place
+        for place, (corner_x, corner_y) in enumerate([(0, 0), (1, 0), (1, 1), (0, 1)])
+        if any(max(abs(x - corner_x), abs(y - corner_y)) < CORNER_SHARE for x, y in shares)
+    }

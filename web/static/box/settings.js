@@ -1,0 +1,16 @@
+import { post } from "../js/api.js";
+import { toast } from "../js/dom.js";
+
+const form = document.querySelector("form");
+const problem = form.querySelector("[role=alert]");
+
+form.onsubmit = async (event) => {
+  event.preventDefault();
+  problem.hidden = true;
+  try {
+    await post("/api/box/settings", Object.fromEntries(new FormData(form)));
+    toast("Saved.");
+  } catch (error) {
+    Object.assign(problem, { textContent: error.message, hidden: false });
+  }
+};
