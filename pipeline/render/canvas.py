@@ -15,13 +15,13 @@ GRAIN_TILE = 256
 
 def noise(rng: np.random.Generator, width: int, height: int, coarsest: int = 4, falloff: float = 0.6) -> Floats:
     """Cloudy noise with a standard deviation of 1, from `coarsest` blobs across down to single pixels."""
-    cloud = rng.standard_normal((math.ceil(coarsest * height / width) + 1, coarsest + 1), np.float32)
+    cloud: Pixels = rng.standard_normal((math.ceil(coarsest * height / width) + 1, coarsest + 1), np.float32)
     strength = 1.0
     while cloud.shape[1] < width:
         size = (min(2 * cloud.shape[1], width), min(2 * cloud.shape[0], height))
         strength *= falloff
         cloud = cv2.resize(cloud, size, interpolation=cv2.INTER_CUBIC)
-        cloud += strength * rng.standard_normal(cloud.shape, np.float32)
+        cloud = cloud + strength * rng.standard_normal(cloud.shape, np.float32)
     cloud = cv2.resize(cloud, (width, height))
     return np.asarray((cloud - cloud.mean()) / cloud.std())
 
@@ -50,7 +50,7 @@ class Sprite:
     @classmethod
     def of(cls, colours: Floats, alpha: Floats, reach: float = 1.0) -> "Sprite":
         alpha = alpha.clip(0, 1)[..., None]
-        halvings = [(np.dstack([colours.clip(0, 255) * alpha, 255 * alpha]) + 0.5).astype(np.uint8)]
+        halvings: list[Pixels] = [(np.dstack([colours.clip(0, 255) * alpha, 255 * alpha]) + 0.5).astype(np.uint8)]
         while min(halvings[-1].shape[:2]) >= 16:
             height, width = halvings[-1].shape[:2]
             halvings.append(cv2.resize(halvings[-1], (width // 2, height // 2), interpolation=cv2.INTER_AREA))

@@ -66,7 +66,7 @@ def end_sprite(outline: Points, species: Species, side: int, rng: np.random.Gene
         (np.roll(cloud, side // 3, 0).T - rng.uniform(0.6, 3.5)) * 0.3,
     )
 
-    bark = np.float32(species.bark) * (0.9 + 0.22 * fine)[..., None]
+    bark = (0.9 + 0.22 * fine)[..., None] * species.bark
     bark_from = 1 - species.bark_share * (rng.uniform(0.6, 1.2) + 0.25 * cloud + 0.12 * fine)
     face = blend(
         wood * (1 - 0.2 * np.exp(-np.abs(outward - bark_from) * 25))[..., None], bark, (outward - bark_from) * side / 3

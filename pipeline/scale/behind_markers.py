@@ -1,6 +1,7 @@
 """A marker's sheet is no object, and may hide some."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -59,9 +60,11 @@ def _room_behind(marker: Marker, objects: Sequence[Found]) -> float:
     paper, to_marker = _paper(marker), fitted(marker.corners, SQUARE)
     circles = circles_of(objects)
     usual = 2 * np.median(circles[:, 2]) / np.linalg.norm(marker.corners[0] - marker.corners[1])
-    near = np.flatnonzero((np.abs(mapped(to_marker, circles[:, :2])) < paper + 2 * usual).all(axis=1))
-    wholes = [objects[index].outline if objects[index].whole is None else objects[index].whole for index in near]
-    shapes = [moments(mapped(to_marker, ring)) for ring in wholes if ring is not None]
+    is_near = np.all(np.abs(mapped(to_marker, circles[:, :2])) < paper + 2 * usual, axis=1).tolist()
+    shapes = [
+        moments(mapped(to_marker, found.outline if found.whole is None else found.whole))
+        for found in compress(objects, is_near)
+    ]
     centres = np.reshape([centre for centre, _ in shapes], (-1, 2))
     if not surrounded(np.zeros(2), centres, sectors=4):
         return 0.0

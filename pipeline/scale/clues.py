@@ -52,7 +52,7 @@ class Ellipses:
         radii = np.sqrt(areas(rings) / np.pi)
         clear = np.array([not (found.cut_off or found.hidden or found.whole is None) for found in objects], bool)
         shares = np.ones(len(radii))
-        hidden = np.flatnonzero([found.hidden for found in objects])
+        hidden = [index for index, found in enumerate(objects) if found.hidden]
         shares[hidden] = areas(stacked([objects[index].outline for index in hidden])) / (np.pi * radii[hidden] ** 2)
         return cls(centres, covariances, radii, clear & (radii > 1), shares)
 

@@ -234,13 +234,15 @@ def _rival_misfit(first: Constellation, second: Constellation, found: _Overlay) 
     inside = first.within(found.homography, second)
     places = mapped(found.homography, first.centres[inside])
     middle = nearest(np.median(places, axis=0)[None], second.centres)[0, 0]
+    seed = inside[nearest(second.centres[middle][None], places)[0, 0]]
     rivals = [MATCHED_MISFIT]
     for neighbour in second.neighbours[middle, 1:7]:
         shift = np.eye(3)
         shift[:2, 2] = second.centres[neighbour] - second.centres[middle]
-        seed = inside[nearest(second.centres[middle][None], places)[0, 0]]
         rival = _grown(first, second, seed, shift @ found.homography)
-        moved = rival and np.linalg.norm(mapped(rival.homography, first.centres[inside]) - places, axis=1)
-        if rival and moved is not None and np.median(moved) > second.radii.mean():
+        if rival is None:
+            continue
+        moved_px = np.linalg.norm(mapped(rival.homography, first.centres[inside]) - places, axis=1)
+        if np.median(moved_px) > second.radii.mean():
             rivals.append(rival.misfit)
     return min(rivals)

@@ -126,7 +126,7 @@ class Survey:
 
     def _scale_by(self, reference: Reference) -> Scale:
         pose = self.slant.pose
-        homography = similarity(math.exp(reference.log_mm(pose))) @ self.sighting.homographies(pose)
+        homography: Floats = similarity(math.exp(reference.log_mm(pose))) @ self.sighting.homographies(pose)
         if reference.source == "crate":
             homography = self._through_corners(homography)
         level = self.sources.level or judge_level(self.ellipses, reference, self.kind.form)
@@ -139,7 +139,7 @@ class Survey:
         crate = self.sighting.rectangles[0]
         homography = fitted(crate.corners, np.c_[crate.model_mm.real, crate.model_mm.imag])
         turn = np.vdot(crate.model_mm, mapped(near, crate.corners) @ (1, 1j))
-        return similarity(turn / abs(turn)) @ homography
+        return similarity(complex(turn / abs(turn))) @ homography
 
     def _slant_doubt(self, reference: Reference) -> float:
         """The 90th percentile of the error in the objects' mean size, over the likely poses."""

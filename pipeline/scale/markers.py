@@ -5,9 +5,10 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ..geometry import contains
+from ..find.circles import values_at
+from ..geometry import Points, contains
 from ..objects import Marker
-from ..photo import Photo
+from ..photo import Photo, View
 from .marker_fit import fit_corners
 from .sheet import SHEET_DICTIONARY, SHEETS, checked_marker
 
@@ -16,32 +17,57 @@ FULL_SIZE_PIXELS = 1_100_000
 MIN_SIDE_PX = 8
 THRESHOLD_WINDOW_PX = 15
 MAX_MARKERS = 24
+MIN_LIKENESS = 0.7
 
 
 def find_markers(photo: Photo, other: tuple[str, float] | None = None) -> tuple[Marker, ...]:
     """tallycam's own sheets, and all markers of `other`: a dictionary, and its markers' side in mm."""
-    name, side_mm = checked_marker(*other) if other else (None, 0.0)
+    other = other and checked_marker(*other)
     small = photo.info.width * photo.info.height <= FULL_SIZE_PIXELS
     view = photo.at_least(min(photo.decoded.zoom, 1 if small else 0.5))
-    detector = cv2.aruco.ArucoDetector(_dictionaries(name), _settings(max(view.pixels.shape)))
-    quads, ids, _, sources = detector.detectMarkersMultiDict(cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY))
+    markers, unread = _search(photo, view, other)
+    if markers or not (other or _may_be_a_sheet(view, unread)):
+        return markers
+    closer = photo.at_least(2 * view.zoom)
+    return _search(photo, closer, other)[0] if closer.zoom > view.zoom else ()
+
+
+def _may_be_a_sheet(view: View, quads: Points) -> bool:
+    """Whether one of the squares (N, 4, 2) that were too small to read looks enough like a sheet for a closer look."""
+    x, y = (np.indices((7, 7))[::-1].reshape(2, -1) + 0.5) / 7
+    cells = np.c_[(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y] @ quads
+    grey = values_at(view.pixels[..., 1], cells + 0.5).astype(float)
+    grey -= grey.mean(axis=1, keepdims=True)
+    white = [[[cell == "." for cell in row] for row in sheet.rows] for sheet in SHEETS.values()]
+    patterns = np.reshape([np.rot90(white, turns, (1, 2)) for turns in range(4)], (-1, 49)).astype(float)
+    patterns -= patterns.mean(axis=1, keepdims=True)
+    lengths = np.outer(np.linalg.norm(grey, axis=1), np.linalg.norm(patterns, axis=1))
+    return bool((grey @ patterns.T > MIN_LIKENESS * lengths).any())
+
+
+def _search(photo: Photo, view: View, other: tuple[str, float] | None) -> tuple[tuple[Marker, ...], Points]:
+    """The markers, and all dark squares in the view."""
+    dictionaries = _dictionaries(other[0] if other else None)
+    detector = cv2.aruco.ArucoDetector(dictionaries, _settings(max(view.pixels.shape)))
+    quads, ids, rejected, sources = detector.detectMarkersMultiDict(cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY))
+    unread = np.array([*rejected, *quads], np.float64).reshape(-1, 4, 2)
     if ids is None:
-        return ()
+        return (), unread
     markers: list[Marker] = []
-    sighted = zip(np.ravel(sources).tolist(), quads, np.ravel(ids).tolist(), strict=True)
+    sighted = zip(map(int, np.ravel(sources)), quads, map(int, np.ravel(ids)), strict=True)
     # What the user said of a marker goes before what its id says.
     for source, quad, number in sorted(sighted, key=lambda each: (-each[0], -cv2.contourArea(each[1])))[:MAX_MARKERS]:
         rough = (quad[0].astype(np.float64) + 0.5) / view.zoom
-        if any(contains(marker.corners, rough.mean(axis=0)) for marker in markers):
+        pattern = dictionaries[source].generateImageMarker(number, dictionaries[source].markerSize + 2) // 255
+        taken = any(contains(marker.corners, rough.mean(axis=0)) for marker in markers)
+        if taken or (corners := fit_corners(photo, rough, pattern)) is None:
             continue
-        dictionary = _dictionaries(name)[source]
-        corners = fit_corners(photo, rough, dictionary.generateImageMarker(number, dictionary.markerSize + 2) // 255)
-        if corners is not None and name and source:
-            markers.append(Marker(name, number, corners, side_mm))
-        elif corners is not None:
+        if other and source:
+            markers.append(Marker(other[0], number, corners, other[1]))
+        else:
             sheet = list(SHEETS.values())[number]
             markers.append(Marker(SHEET_DICTIONARY, sheet.id, corners, sheet.side_mm))
-    return tuple(markers)
+    return tuple(markers), unread
 
 
 @cache

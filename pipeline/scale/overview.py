@@ -53,7 +53,7 @@ def _fitting(points: Points) -> tuple[Floats, tuple[int, int]]:
 def _paste(picture: Image.Image, best: Floats, path: Path, frame: Points, to_picture: Floats) -> None:
     """`best` holds, on a coarse grid, how far inside its photo each place of the picture is so far."""
     to_photo, photo_size = np.linalg.inv(to_picture), frame[2]
-    grid = (np.dstack(np.indices(best.shape)[::-1]) + 0.5) * SEAM_STEP_PX
+    grid = (np.moveaxis(np.indices(best.shape)[::-1], 0, -1) + 0.5) * SEAM_STEP_PX
     ahead = (grid @ to_photo[2, :2] + to_photo[2, 2]) * np.linalg.det(to_photo) > 0
     inside = (0.5 - np.abs(mapped(to_photo, grid) / photo_size - 0.5)).clip(0).prod(axis=-1) * ahead
     rows, columns = np.nonzero(better := inside > best)

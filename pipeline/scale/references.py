@@ -124,7 +124,7 @@ class References:
         rings = stacked([found.outline for found in self.objects])
         x = mapped(self.sighting.homographies(self.pose), self._in_frame(rings))[..., 0]
         ends = [np.unravel_index(index, x.shape) for index in (x.argmin(), x.argmax())]
-        if any(self.objects[index].cut_off for index, _ in ends):
+        if any(self.objects[int(index)].cut_off for index, _ in ends):
             return END_OUT_OF_SIGHT
         return self._length("stack_length", np.array([rings[end] for end in ends]), length_mm)
 

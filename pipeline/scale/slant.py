@@ -17,7 +17,7 @@ import numpy as np
 
 from ..geometry import Floats, Points
 from .clues import Clue, Complexes, ovalness
-from .homography import local_zoom, mapped
+from .homography import SQUARE, local_zoom, mapped
 
 TILT, LOG_Q, STRETCH = slice(0, 2), 2, slice(3, 5)
 
@@ -58,7 +58,7 @@ class Rectangle:
 
     @cached_property
     def model_mm(self) -> Complexes:
-        return np.array([-1, 1, 1, -1]) * self.sides_mm[0] / 2 + np.array([-1j, -1j, 1j, 1j]) * self.sides_mm[1] / 2
+        return np.asarray(SQUARE * self.sides_mm / 2 @ (1, 1j))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +108,7 @@ class Sighting:
 
     def misfits(self, poses: Floats) -> Floats:
         """Each observation's distance from what the poses predict, in standard errors."""
-        parts = [np.zeros((*poses.shape[:-1], 0))]
+        parts: list[Floats] = [np.zeros((*poses.shape[:-1], 0))]
         if len(self.ovals.places):
             trend = poses[..., OVAL_TREND] @ np.kron(self.ovals.places.T, [[1], [1j]])
             bias = (poses[..., OVAL_BIAS] @ (1, 1j))[..., None] + trend

@@ -57,6 +57,10 @@ class Part:
         return np.array([self.rings.min(axis=(0, 1)), self.rings.max(axis=(0, 1))])
 
     @property
+    def length(self) -> float:
+        return float(np.ptp(self.bounds[:, 0]))
+
+    @property
     def object_size(self) -> float:
         return math.sqrt(np.median(areas(self.rings))) or 1.0
 
@@ -99,7 +103,7 @@ def measure_stretch(surveys: Sequence[Survey], stretch: Stretch, length_mm: floa
     if length_mm and any(part.open_ends):
         warnings.append(END_OUT_OF_SIGHT)
     elif length_mm:
-        source, part = "stack_length", part.moved(similarity(length_mm / np.ptp(part.bounds[:, 0])))
+        source, part = "stack_length", part.moved(similarity(length_mm / part.length))
         variances = variances - 2 * covariance.mean(axis=1) + covariance.mean() + TAPE_SD**2
     if source is None:
         return replace(part, warnings=tuple(warnings))

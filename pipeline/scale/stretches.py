@@ -124,7 +124,8 @@ def fit_stretch(surveys: Sequence[Survey], skies: Sequence[Constellation], joint
         return plane_homographies(poses[..., TILT], np.exp(poses[..., LOG_Q]) / focal, poses[..., STRETCH])
 
     def shared(both: Floats) -> Complexes:
-        return mapped(flats(both.reshape(*both.shape[:-1], 2, CAMERA_NUMBERS), focals[pairs]), points) @ (1, 1j)
+        homographies = flats(both.reshape(*both.shape[:-1], 2, CAMERA_NUMBERS), focals[pairs])
+        return np.asarray(mapped(homographies, points) @ (1, 1j), complex)
 
     def joint_misfits(both: Floats) -> Complexes:
         first, second = np.moveaxis(shared(both), -2, 0)

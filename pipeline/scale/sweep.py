@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-import numpy as np
-
 from ..errors import TallyError
 from ..geometry import Floats
 from ..kind import Kind
@@ -117,7 +115,7 @@ def _part(
 
 
 def _gap(before: str, after: str, part: Part) -> Notice:
-    where = f", after {np.ptp(part.bounds[:, 0]) / 1000:.1f} m" if part.scales else ""
+    where = f", after {part.length / 1000:.1f} m" if part.scales else ""
     effect = "What lies between them is not counted, and anything that both show is counted twice."
     return Notice("sweep_gap", f"No overlap was found between {before} and {after}{where}. {effect} Add a photo there.")
 

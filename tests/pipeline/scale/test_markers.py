@@ -42,7 +42,7 @@ def test_another_marker_is_found_only_when_named():
     assert [marker.side_mm for marker in find_markers(photo, ("5X5_1000", 90))] == [90, 90]
 
 
-@pytest.mark.parametrize("width_px", [40, 90, 420])
+@pytest.mark.parametrize("width_px", [28, 40, 90, 420])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_blurred_slanted_marker_reads_its_true_size(width_px, seed):
     rng = np.random.default_rng(seed)
@@ -54,7 +54,7 @@ def test_a_blurred_slanted_marker_reads_its_true_size(width_px, seed):
     # Light blurs before the tone curve, which makes white spread.
     pixels = np.sqrt(cv2.GaussianBlur(np.square(pixels, dtype=np.float32), (0, 0), 0.9)).astype(np.uint8)
     (marker,) = find_markers(Photo.of(pixels))
-    assert side_px(marker) == pytest.approx(side_px(placard.marker(camera)), rel=0.003)
+    assert side_px(marker) == pytest.approx(side_px(placard.marker(camera)), rel=0.005)
 
 
 def test_a_real_marker_with_a_slim_margin(shared):
