@@ -2,6 +2,9 @@
 
 import pickle
 import socket
+import subprocess
+import sys
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -22,3 +25,17 @@ class Link:
     def close(self) -> None:
         self._incoming.close()
         self._end.close()
+
+
+def start_child(
+    module: str, *arguments: str, environment: Mapping[str, str] | None = None
+) -> tuple[subprocess.Popen[bytes], Link]:
+    """Run a module with the link as its standard input. A session of its own keeps Ctrl-C away from it."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        command = [sys.executable, "-P", "-m", module, *arguments]
+        return subprocess.Popen(command, stdin=theirs, env=environment, start_new_session=True), Link(ours)
+
+
+def link_to_parent() -> Link:
+    return Link(socket.socket(fileno=sys.stdin.fileno()))

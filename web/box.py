@@ -34,7 +34,7 @@ def _screens(routes: Blueprint, box: Box) -> None:
 
     @routes.get("/box/settings")
     def settings() -> str:
-        return render_template("box/settings.html", settings=box.settings)
+        return render_template("box/settings.html", settings=box.settings, camera=box.camera.source)
 
     @routes.get("/box/card.pdf")
     def card() -> Response:

@@ -5,9 +5,7 @@ started on demand, killed when it falls silent or idle, and started afresh by th
 """
 
 import pickle
-import socket
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -16,7 +14,7 @@ from typing import Any, cast
 
 from ...pipeline.errors import TallyError
 from ..board import is_raspberry_pi
-from ..link import Link
+from ..link import Link, start_child
 from .devices import usb_cameras
 from .messages import BoardView, CameraInfo, Lens, Still, Working
 
@@ -135,12 +133,7 @@ class Camera:
 
     def _start(self) -> Link:
         self._stop()
-        ours, theirs = socket.socketpair()
-        self._link = Link(ours)
-        with theirs:
-            command = [sys.executable, "-P", "-m", f"{__package__}.process", self.source, str(self._shots)]
-            # A session of its own keeps Ctrl-C, which is meant for the server, away from it.
-            self._process = subprocess.Popen(command, stdin=theirs, start_new_session=True)
+        self._process, self._link = start_child(f"{__package__}.process", self.source, str(self._shots))
         return self._link
 
     def _stop(self) -> None:

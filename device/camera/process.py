@@ -2,14 +2,13 @@
 
 import logging
 import os
-import socket
 import sys
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ...pipeline.errors import TallyError
-from ..link import Link
+from ..link import link_to_parent
 from .develop import preview_jpeg, sharpest, still_jpeg, undistort
 from .devices import usb_cameras
 from .lens_fit import find_board, fit_lens
@@ -91,7 +90,7 @@ def answer(requests: Requests, name: str, arguments: tuple[object, ...]) -> obje
 
 
 def main(source: str, shots_taken: str) -> None:
-    link = Link(socket.socket(fileno=sys.stdin.fileno()))
+    link = link_to_parent()
     requests = Requests(source, int(shots_taken), lambda seconds: link.send(Working(seconds)))
     with suppress(EOFError, OSError):
         while True:

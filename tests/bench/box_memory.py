@@ -5,19 +5,21 @@ reason this process loads neither numpy nor OpenCV. The photo, a rendered stack 
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.device.running import serving
 
+UNIT = Path(__file__).parents[2] / "systemd/tallycam.service"
 LIMIT_MIB = 220
-PHONE_SIZE, MODULE_3_SIZE = (4032, 3024), (4608, 2592)
+PHONE_SIZE = (4032, 3024)
 LENS = {"model": "imx708", "width": 4608, "height": 2592, "focal_px": 3386, "centre_x_px": 2310, "centre_y_px": 1290}
 LENS |= {"k1": 0.03, "k2": -0.05, "error_px": 0.5}
 
@@ -36,23 +38,28 @@ def prepare(folder, photo=None):
     print(json.dumps(PiDouble(Path(folder), [cv2.blur(frame, (9, 1)), frame]).environment))
 
 
-def pss_mib(process_id):
-    total_kb = 0
+def held_mib(process_id):
+    """For this process and each below it: its PSS, and the part of that which the kernel cannot drop and read again."""
     with suppress(OSError, IndexError):
-        total_kb = int(Path(f"/proc/{process_id}/smaps_rollup").read_text().split("Pss:")[1].split()[0])
+        rollup = Path(f"/proc/{process_id}/smaps_rollup").read_text()
+        yield [int(rollup.split(field)[1].split()[0]) / 1024 for field in ("Pss:", "Pss_Anon:")]
         for task in Path(f"/proc/{process_id}/task").iterdir():
             with suppress(OSError):
-                total_kb += 1024 * sum(map(pss_mib, (task / "children").read_text().split()))
-    return total_kb / 1024
+                for child_id in (task / "children").read_text().split():
+                    yield from held_mib(child_id)
 
 
-def peak_mib(process_id, work):
-    worker, peak = threading.Thread(target=work), 0
-    worker.start()
-    while worker.is_alive():
-        peak = max(peak, pss_mib(process_id))
-        time.sleep(0.002)
-    return peak
+def peaks(process_id, work):
+    samples = []
+    with ThreadPoolExecutor(1) as pool:
+        working = pool.submit(work)
+        while not working.done():
+            samples.append(list(held_mib(process_id)))
+            time.sleep(0.002)
+        working.result()
+    parts = max(([pss for pss, _ in sample] for sample in samples), key=sum)
+    anonymous = max(sum(anon for _, anon in sample) for sample in samples)
+    return f"{sum(parts):4.0f} MiB ({' + '.join(f'{part:.0f}' for part in parts)}), {anonymous:.0f} of it anonymous"
 
 
 def main(*photo):
@@ -60,7 +67,8 @@ def main(*photo):
         folder = Path(name)
         script = f"import sys, {__spec__.name} as bench; bench.prepare(*sys.argv[1:])"
         environment = json.loads(subprocess.check_output([sys.executable, "-c", script, folder, *photo]))
-        with serving(folder / "data", "pi", MALLOC_ARENA_MAX="2", **environment) as (server, service):
+        environment |= dict(re.findall(r"(MALLOC_\w+)=(\d+)", UNIT.read_text()))
+        with serving(folder / "data", "pi", **environment) as (server, service):
             counts = []
 
             def measured(tally_id):
@@ -98,7 +106,7 @@ def main(*photo):
             }
             for title, work in works.items():
                 counts.clear()
-                print(f"{title:48}{peak_mib(server.pid, work):5.0f} MiB, counting {counts[-1]}")
+                print(f"{title:48}{peaks(server.pid, work)}; counted {counts[-1]}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #!/bin/bash
 # Install tallycam in two clean Debian roots, Trixie on x86 and Bookworm on arm64 under qemu, and compare their counts.
+# The x86 one is also upgraded, uninstalled, and booted in a virtual machine.
 #
 #     sudo tests/bench/clean_roots.sh FOLDER PHOTO
 #
@@ -74,8 +75,30 @@ try_out() {
         tallycam card --out card.pdf
         [[ -z $(find /var/lib/tallycam ! -user tallycam) ]]
         rm -rf demo && tallycam demo --out demo
-        tallycam measure --json demo/stack.jpg camera >counted.jsonl
+        tallycam measure --json demo/demo.jpg camera >counted.jsonl
     '
+}
+
+# A copy of the x86 root is booted with a Zero 2 W's memory, no network card, and booted_box.sh as its only user.
+boot() {
+    local vm=$folder/vm
+    if [[ ! -e $vm/vmlinuz ]]; then
+        rm -rf "$vm" && cp -a "$x86" "$vm"
+        inside "$vm" DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends \
+            linux-image-amd64 qemu-system-x86 e2fsprogs busybox curl wireless-regdb
+    fi
+    install_in "$vm"
+    install -D "$photo" "$vm/srv/camera/${photo##*/}"
+    rm -rf "$vm/var/tmp/disk" "$folder/disk"
+    mke2fs -q -t ext4 -d "$vm" "$folder/disk" 5G
+    mv "$folder/disk" "$vm/var/tmp/disk"
+    inside "$vm" timeout 3600 qemu-system-x86_64 -cpu max -m 480 -nic none -nographic -no-reboot \
+        -kernel /vmlinuz -initrd /initrd.img -drive file=/var/tmp/disk,format=raw,if=virtio,cache=unsafe \
+        -append 'root=/dev/vda rw quiet console=ttyS0 net.ifnames=0 systemd.mask=serial-getty@ttyS0.service
+            systemd.run=/root/tallycam/tests/bench/booted_box.sh systemd.run_success_action=none
+            systemd.run_failure_action=poweroff systemd.unit=multi-user.target systemd.wants=kernel-command-line.target' \
+        </dev/null | tee "$folder/boot.log"
+    grep -q 'All held' "$folder/boot.log"
 }
 
 counts() {
@@ -87,7 +110,7 @@ what_must_be_kept() {
 }
 
 if (($# != 2)); then
-    sed -n '2,7s/^# \?//p' "$0" >&2
+    sed -n '2,8s/^# \?//p' "$0" >&2
     exit 2
 fi
 mkdir -p "$1"
@@ -97,6 +120,7 @@ x86=$folder/trixie-amd64 arm=$folder/bookworm-arm64
 bootstrap trixie amd64
 install_in "$x86"
 try_out "$x86"
+boot
 kept=$(what_must_be_kept "$x86")
 install_in "$x86"
 inside "$x86" /root/tallycam/systemd/install.sh --uninstall

@@ -21,7 +21,7 @@ def run(*command, **options):
 
 def test_the_scripts_pass_shellcheck():
     scripts = [SYSTEMD / name for name in ("install.sh", "tallycam", "tallycam-wifi")]
-    assert run("shellcheck", *scripts, SYSTEMD.parent / "tests/bench/clean_roots.sh") == ""
+    assert run("shellcheck", *scripts, *SYSTEMD.parent.glob("tests/bench/*.sh")) == ""
 
 
 def test_systemd_accepts_the_units(tmp_path):
