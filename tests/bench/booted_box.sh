@@ -58,10 +58,10 @@ step "The box moves to the phone's hotspot"
 sleep 3
 phone ip address flush dev wlan1
 phone ip address add 192.168.43.1/24 dev wlan1
-phone_wifi 'Ида’s phone' 'two words' 2
+phone_wifi "Ида’s phone" 'two words' 2
 phone dnsmasq --port=0 --dhcp-range=192.168.43.10,192.168.43.20 --dhcp-leasefile=/run/phone.leases
-tallycam-wifi join 'Ида’s phone' <<<'two words'
-soon box_is_on 'Ида’s phone'
+tallycam-wifi join "Ида’s phone" <<<'two words'
+soon box_is_on "Ида’s phone"
 phone curl -sf "http://$(cut -d ' ' -f 3 /run/phone.leases)/healthz"
 
 step "It falls back to its own when the phone is gone"
