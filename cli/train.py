@@ -32,7 +32,9 @@ def command(labels: Path, out: Path, name: str | None, start_from: str, only: st
     from ..models.training.labels import read_labels
     from ..models.training.new_kind import train_kind
 
-    start, name = load_kind(start_from), text(name or out.resolve().name, "The name", MAX_NAME_CHARACTERS)
+    start, name = load_kind(start_from), text(name or out.resolve().name)
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS:
+        raise TallyError("bad_value", f"The name must have 1 to {MAX_NAME_CHARACTERS} characters.")
     if (out / "kind.toml").exists():
         raise TallyError("exists", f"{out} holds a kind already. Choose another folder.")
     with tempfile.TemporaryDirectory() as scratch, Progress(console=Console(stderr=True), transient=True) as progress:

@@ -50,16 +50,21 @@ def opened(path: Path) -> Iterator[Image.Image]:
 
 def orientation(image: Image.Image) -> int:
     """The EXIF turn that the decoded pixels still need. Pillow turns a TIFF itself."""
-    return 1 if image.format == "TIFF" else int(image.getexif().get(ExifTags.Base.Orientation) or 1)
+    return 1 if image.format == "TIFF" else int(_exif(image).get(ExifTags.Base.Orientation) or 1)
 
 
 def read_info(path: Path) -> PhotoInfo:
     with opened(path) as image:
         width, height = image.size[::-1] if orientation(image) in (5, 6, 7, 8) else image.size
-        exif = image.getexif()
+        exif = _exif(image)
         shot = exif.get_ifd(ExifTags.IFD.Exif)
         place = _place(exif.get_ifd(ExifTags.IFD.GPSInfo))
         return PhotoInfo(str(path), width, height, _focal_px(shot, width, height), _taken_at(shot), *place)
+
+
+def _exif(image: Image.Image) -> Image.Exif:
+    # A PNG's own getexif decodes the whole picture, to look behind it.
+    return Image.Image.getexif(image)
 
 
 def _focal_px(shot: dict[int, Any], width: int, height: int) -> float | None:

@@ -16,10 +16,12 @@ from .targets import targets
 from .weather import weathered
 
 BATCH = 16
-LEARNING_RATE = 2e-3
+SHEET = (2, 4)
+"""Rows and columns of crops that go through the net as one picture."""
+LEARNING_RATE = 1.6e-3
 TRUNK_RATE_SHARE = 0.3
 WARM_UP_STEPS = 60
-COOLING_SHARE = 0.4
+COOLING_SHARE = 0.6
 CHECKPOINT_STEPS = 200
 
 
@@ -27,11 +29,22 @@ def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
     drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
-    examples = [lessons[index][1](rng) for index in drawn]
+    examples = [lessons[index][1](rng) for index in drawn[rng.permutation(BATCH)]]
     rows = [targets(example) | {"rgb": weathered(rng, example)} for example in examples]
     batch = {name: torch.from_numpy(np.stack([row[name] for row in rows])) for name in rows[0]}
     batch["rgb"] = ((batch["rgb"].float() - 128) / INPUT_STD).permute(0, 3, 1, 2)
     return batch
+
+
+def _as_sheets(crops: Tensor) -> Tensor:
+    """Side by side. A net that only saw lone crops would lean on their borders, which the middle of a photo lacks."""
+    grid = crops.unflatten(0, (-1, *SHEET)).permute(0, 3, 1, 4, 2, 5)
+    return grid.flatten(4, 5).flatten(2, 3).contiguous(memory_format=torch.channels_last)
+
+
+def _as_crops(sheets: Tensor) -> Tensor:
+    grid = sheets.unflatten(3, (SHEET[1], -1)).unflatten(2, (SHEET[0], -1))
+    return grid.permute(0, 2, 4, 1, 3, 5).flatten(0, 2)
 
 
 def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
@@ -78,8 +91,8 @@ def fit(
             group["lr"] = rate * share
         batch = batch_of(np.random.default_rng([seed, step]), lessons)
         with torch.autocast("cpu", torch.bfloat16, enabled=compiled):
-            outputs = forward(batch["rgb"])
-        parts = losses([output.float() for output in outputs[:4]], batch)
+            outputs = forward(_as_sheets(batch["rgb"]))
+        parts = losses([_as_crops(output.float()) for output in outputs[:4]], batch)
         optimiser.zero_grad()
         parts.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 10, foreach=True)

@@ -42,7 +42,7 @@ def outline_all(net: Net, photo: Photo, min_score: float) -> tuple[Found, ...]:
     side_px = max(photo.info.width, photo.info.height)
     zoom, sightings = FIRST_SIDE_PX / side_px, []
     while True:
-        sightings += _sightings(net, photo, zoom)
+        sightings += sightings_at(net, photo, zoom)
         best = _best(sightings, photo, min_score)
         seen_well = bool(best) and all(
             seen.length_px * zoom > COMFORTABLE_LENGTH_PX
@@ -70,7 +70,7 @@ def _best(sightings: list[Sighting], photo: Photo, min_score: float) -> list[Sig
     return kept
 
 
-def _sightings(net: Net, photo: Photo, zoom: float) -> list[Sighting]:
+def sightings_at(net: Net, photo: Photo, zoom: float) -> list[Sighting]:
     body, core, votes = _maps(net, photo, zoom)
     owner = _shared_out(_joined_cores(core, votes), body > 0)
     sightings = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.polynomial import polynomial
 
-from ..geometry import Ellipse, Floats, Points, resampled
+from ..geometry import Ellipse, Floats, Points, path_length, resampled
 from .patch import Patch
 
 MIDLINE_POINTS = 17
@@ -29,10 +29,19 @@ def midline(pieces: Sequence[Points]) -> Points:
         along = (along - along.min()) / np.ptp(along) * 2 - 1
         fitted = polynomial.polyval(np.linspace(-BODY, BODY, CURVE_POINTS), polynomial.polyfit(along, inside, 3)).T
         curve = resampled(fitted, CURVE_POINTS, closed=False)
-    reach = _along(curve, edge) / np.linalg.norm(curve[1] - curve[0])
-    first = curve[0] + (curve[1] - curve[0]) * min(0, reach.min())
-    last = curve[-1] + (curve[-1] - curve[-2]) * max(0, reach.max() - (CURVE_POINTS - 1))
-    return resampled(np.vstack([first, curve, last]), MIDLINE_POINTS, closed=False)
+    edge = np.vstack([resampled(piece, 256) for piece in pieces])
+    return resampled(np.vstack([_tip(curve[::-1], edge), curve, _tip(curve, edge)]), MIDLINE_POINTS, closed=False)
+
+
+def _tip(curve: Points, edge: Points) -> Points:
+    """Where the curve's end runs out to. Its two sides count alike, since a bend pushes one lobe of a tail ahead."""
+    heading = (curve[-1] - curve[-2]) / np.linalg.norm(curve[-1] - curve[-2])
+    beyond = _along(curve, edge) - path_length(curve)
+    aside = (edge - curve[-1]) @ (heading[1], -heading[0])
+    sides = np.array([beyond[side * aside > 0].max(initial=0) for side in (-1, 1)])
+    # At a slender snout that the curve just misses, one side falls far short, and only the other one is the tip.
+    width = np.ptp(aside[beyond > 0.6 * sides.max()]) if sides.max() > 0 else 0
+    return np.asarray(curve[-1] + heading * (sides.max() - min(np.ptp(sides), 0.3 * width) / 2))
 
 
 def _along(curve: Points, points: Points) -> Floats:

@@ -1,8 +1,10 @@
 """Running the net over a photo at one zoom, in tiles, so that memory does not grow with the photo."""
 
 import math
+import os
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -61,6 +63,8 @@ class Net:
         try:
             threads = min(MAX_THREADS, cv2.getNumThreads())
             interpreter = Interpreter(model_content=file.read_bytes(), num_threads=threads)
+            with _stderr_muted():
+                interpreter.allocate_tensors()
             self._runner = interpreter.get_signature_runner()
             ((self._input_name, details),) = self._runner.get_input_details().items()
             self._quantisation = {name: self._runner.get_output_details()[name]["quantization"] for name in OUTPUTS}
@@ -95,6 +99,19 @@ def net_of(kind: Kind) -> Net:
 @lru_cache(maxsize=1)
 def _loaded(file: Path, _version: str) -> Net:
     return Net(file)
+
+
+@contextmanager
+def _stderr_muted() -> Iterator[None]:
+    """LiteRT's C++ announces its delegate there, and has no setting for it."""
+    original = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
 
 
 def spans(length_px: int) -> list[Span]:

@@ -15,8 +15,8 @@ from .scene import Scene
 from .whole import completed
 
 
-def added(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found]) -> Found:
-    return completed([outline_at(photo, kind, point, neighbours)], kind, photo.info, neighbours)[0]
+def added(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found], *, use_net: bool = True) -> Found:
+    return completed([outline_at(photo, kind, point, neighbours, use_net=use_net)], kind, photo.info, neighbours)[0]
 
 
 def add_tapped(scene: Scene) -> Scene:
@@ -26,5 +26,6 @@ def add_tapped(scene: Scene) -> Scene:
         if under := Neighbours(objects).holding(np.array(point)):
             objects[objects.index(under[0])] = replace(under[0], stray=False)
         else:
-            objects.append(added(scene.photo, scene.kind, point, [found for found in objects if not found.stray]))
+            counted = [found for found in objects if not found.stray]
+            objects.append(added(scene.photo, scene.kind, point, counted, use_net=scene.options.method != "classic"))
     return replace(scene, objects=tuple(objects))

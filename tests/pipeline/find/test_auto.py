@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tallycam.models import load_kind
+from tallycam.models.training.labels import Label, LabelledPhoto
+from tallycam.models.training.scoring import compared
+from tallycam.pipeline.find import net
+from tallycam.pipeline.find.route import find
+from tallycam.pipeline.options import FindOptions
+from tallycam.pipeline.photo import Photo
+from tallycam.pipeline.render import photograph_apples, photograph_stack
+
+LOGS = load_kind("logs")
+
+
+@pytest.fixture(scope="module")
+def stack():
+    return photograph_stack(100, seed=1, size=(1200, 900), marker=False)
+
+
+def counted(photo, kind=LOGS, **options):
+    return [found for found in find(photo, kind, FindOptions(**options)).objects if not found.stray]
+
+
+def f1(objects, shot):
+    labels = tuple(Label(found.outline, doubtful=found.hidden) for found in shot.finding.objects)
+    return compared(objects, LabelledPhoto(None, labels)).f1
+
+
+def mean_radius(objects):
+    return np.mean([found.radius_px for found in objects])
+
+
+@pytest.mark.parametrize(
+    ("count", "size"), [(1, (600, 600)), (12, (900, 600)), (100, (1200, 900)), (900, (2400, 1400))]
+)
+def test_any_number_of_logs_with_no_size_to_set(count, size):
+    shot = photograph_stack(count, seed=2, size=size, marker=False)
+    objects = counted(shot.photo)
+    assert f1(objects, shot) >= 0.99
+    assert mean_radius(objects) == pytest.approx(mean_radius(shot.finding.objects), rel=0.03)
+
+
+def test_seams_neither_lose_nor_double(stack, monkeypatch):
+    whole = counted(stack.photo)
+    monkeypatch.setattr(net, "MAX_TILE_PX", 288)
+    tiled = counted(stack.photo)
+    assert len(tiled) == len(whole) == stack.count
+
+
+@pytest.mark.parametrize(
+    ("change", "zoom"),
+    [
+        (np.rot90, 1),
+        (lambda rgb: rgb[::-1, ::-1], 1),
+        (np.fliplr, 1),
+        (lambda rgb: cv2.resize(rgb, None, None, 0.5, 0.5, cv2.INTER_AREA), 0.5),
+        (lambda rgb: cv2.imdecode(cv2.imencode(".jpg", rgb, [cv2.IMWRITE_JPEG_QUALITY, 70])[1], cv2.IMREAD_COLOR), 1),
+    ],
+    ids=["turned", "upside down", "mirrored", "halved", "saved again"],
+)
+@pytest.mark.parametrize("seed", [3, 4])
+def test_the_same_stack_gives_the_same_count_and_sizes(seed, change, zoom):
+    rgb = photograph_stack(80, seed=seed, size=(1000, 750), marker=False).pixels
+    before, after = counted(Photo.of(rgb)), counted(Photo.of(np.ascontiguousarray(change(rgb))))
+    assert len(after) == pytest.approx(len(before), rel=0.02)
+    assert mean_radius(after) / zoom == pytest.approx(mean_radius(before), rel=0.015)
+
+
+def test_the_result_does_not_depend_on_the_number_of_threads(stack):
+    results, usual = [], cv2.getNumThreads()
+    for threads in (1, 3):
+        cv2.setNumThreads(threads)
+        results.append([found.to_json() for found in counted(stack.photo, replace(LOGS, version=str(threads)))])
+    cv2.setNumThreads(usual)
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("kind", ["logs", "apples", "potatoes", "fish", "plates", "any"])
+@pytest.mark.parametrize("size", [(1, 1), (3, 2000), (480, 640)])
+def test_a_photo_of_nothing_gives_none(kind, size):
+    assert counted(Photo.of(np.full((*size, 3), 120, np.uint8)), load_kind(kind)) == []
+
+
+def test_a_stack_far_behind_is_left_out_and_can_be_brought_back(stack):
+    near = photograph_stack(30, seed=1, size=(900, 600), marker=False)
+    rgb = np.pad(near.pixels, ((0, 0), (0, 400), (0, 0)), mode="edge")
+    rgb[100:400, 900:] = cv2.resize(stack.pixels, (400, 300), interpolation=cv2.INTER_AREA)
+    assert len(counted(Photo.of(rgb))) == near.count
+    assert len(counted(Photo.of(rgb), keep_strays=True)) > near.count + 0.8 * stack.count
+
+
+@pytest.mark.parametrize(
+    ("spoil", "codes"),
+    [
+        (lambda rgb: rgb, []),
+        (lambda rgb: cv2.GaussianBlur(rgb, (0, 0), 5), ["blurred"]),
+        (lambda rgb: cv2.blur(rgb, (21, 1)), ["blurred"]),
+        (lambda rgb: rgb // 5, ["dark"]),
+        (lambda rgb: cv2.resize(rgb, None, None, 0.18, 0.18, cv2.INTER_AREA), ["too_distant"]),
+    ],
+    ids=["good", "out of focus", "shaken", "dark", "distant"],
+)
+def test_a_poor_photo_is_warned_of(stack, spoil, codes):
+    assert [notice.code for notice in find(Photo.of(spoil(stack.pixels)), LOGS).warnings] == codes
+
+
+@pytest.mark.parametrize("heap", [False, True])
+def test_apples_are_found_and_a_heap_is_warned_of(heap):
+    shot = photograph_apples(60 if heap else 15, heap=heap, seed=1, size=(800, 600))
+    finding = find(shot.photo, load_kind("apples"))
+    assert f1(finding.objects, shot) > 0.95
+    assert ("heaped" in [notice.code for notice in finding.warnings]) == heap
+
+
+def test_a_tap_on_a_counted_log_adds_none(stack):
+    assert len(counted(stack.photo, add=(tuple(stack.finding.objects[40].centre),))) == stack.count
