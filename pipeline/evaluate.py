@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .errors import TallyError
 from .faces import Face, Seen, faces_of, side_of
-from .geometry import Floats
 from .kind import Kind
 from .objects import Notice
 from .result import NO_MARKS, Key, Measured, Result, ScaledPhoto
 from .rules import Terms
 from .rules.bands import histogram
-from .rules.grading import Goods, Grading
+from .rules.grading import Goods, Grading, Mask
 from .rules.sizes import Sizes
 from .rules.stack import Stack, stack_of, taped_side
 from .rules.trades import GRADERS, conflicts
@@ -93,7 +93,7 @@ def _in_reading_order(seen: Seen, known: Mapping[Key, int]) -> list[int]:
     starts = np.cumsum([0, *map(len, outlines[:-1])])
     low, high = (extreme.reduceat(np.concatenate(outlines), starts) for extreme in (np.minimum, np.maximum))
     x, y = ((low + high) / 2).T
-    row = (y - y.min()) // max(float(np.median(high[:, 1] - low[:, 1])), 1)
+    row = np.round((y - y.min()) / max(float(np.median(high[:, 1] - low[:, 1])), 1))
     return [new[place] for place in np.lexsort((x, row))]
 
 
@@ -105,16 +105,20 @@ def _goods(photos: Sequence[Seen], back: Face | None, terms: Terms, kind: Kind) 
 
 
 def _measured(photos: Sequence[Seen], ids: Mapping[Key, int], goods: Goods, grading: Grading) -> list[Measured]:
-    def listed(values: Floats | None) -> list[float | None]:
-        return [None] * len(goods.species) if values is None else np.where(np.isnan(values), None, values).tolist()
+    def listed(values: NDArray[Any] | None, unknown: Mask | None = None) -> list[Any]:
+        if values is None:
+            return [None] * len(goods.species)
+        cells = values.astype(object)
+        cells[np.isnan(values) if unknown is None else unknown] = None
+        return list(cells)
 
-    sizes, unknown = goods.sizes, np.isnan(grading.size_mm + grading.minimum_mm)
+    sizes = goods.sizes
     figures = zip(
         goods.species,
         *map(listed, (sizes.diameter_mm, sizes.length_mm, sizes.width_mm, sizes.uncertainty, grading.size_mm)),
         *map(listed, (grading.under_bark_mm, grading.volume, grading.mass_g)),
         map(grading.banded.bands.get, grading.banded.numbers.tolist()),
-        np.where(unknown, None, grading.undersized).tolist(),
+        listed(grading.undersized, np.isnan(grading.size_mm + grading.minimum_mm)),
         grading.standards or [""] * len(goods.species),
         strict=True,
     )
@@ -142,7 +146,7 @@ def _stack(fronts: Sequence[Face], back: Face | None, goods: Goods, grading: Gra
         return stack_of([taped], terms, under_bark=False)
     front, behind = side_of(fronts, terms, wood_kept), side_of([back] if back else [], terms, wood_kept)
     under_bark = terms.bark == "peeled" or wood_kept < 1 - 1e-9
-    return front and stack_of([front, behind] if behind else [front], terms, under_bark)
+    return stack_of([front, behind] if behind else [front], terms, under_bark) if front else None
 
 
 def _photo_warnings(faces: Sequence[Face], back: Face | None) -> Iterator[Notice]:

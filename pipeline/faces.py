@@ -12,9 +12,9 @@ from .geometry import Floats, Points, contains
 from .kind import Kind
 from .objects import Notice
 from .rules import Terms
-from .rules.face import Redrawn, outline_of, part_of, profile_of
+from .rules.face import Profile, Redrawn, outline_of, part_of, profile_of
 from .rules.sizes import Sizes, sizes_of
-from .rules.stack import Section, Side, sections_of
+from .rules.stack import Side, sections_of
 from .scale import Scale, find_scale
 from .take import Role, Take
 
@@ -63,8 +63,8 @@ class Pile:
         for seen, scale, part in self._parts:
             yield seen.number, scale.to_px(part) if seen.take.stack_outline is None else seen.take.stack_outline
 
-    def measured(self, terms: Terms) -> tuple[list[Section], float, float]:
-        """Its sections, and in m² the area of its face as it shows and of the log ends within that."""
+    def measured(self) -> tuple[Profile, float]:
+        """The profile of its face, and the area in mm² of the log ends within that."""
         redrawn, wood_mm2 = [], 0.0
         for seen, scale, part in self._parts:
             circles = seen.sizes.circles_mm
@@ -72,8 +72,7 @@ class Pile:
                 redrawn.append(Redrawn(part, scale.to_mm(seen.take.stack_outline)))
                 circles = circles[contains(redrawn[-1].ring, circles[:, :2])]
             wood_mm2 += float(np.pi * (circles[:, 2] ** 2).sum())
-        profile = profile_of(self._outline_mm, redrawn)
-        return sections_of(profile, terms), profile.area_mm2 / 1e6, wood_mm2 / 1e6
+        return profile_of(self._outline_mm, redrawn), wood_mm2
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,13 +106,15 @@ def faces_of(takes: Sequence[Take], kind: Kind) -> list[Face]:
 def side_of(faces: Sequence[Face], terms: Terms, wood_kept: float) -> Side | None:
     """All these faces as one. `wood_kept` is the share of the log ends' area that is not deducted as bark."""
     piles = [pile for face in faces for pile in face.piles]
-    measured = [pile.measured(terms) for pile in piles]
-    sections = tuple(section for each, _, _ in measured for section in each)
+    measured = [pile.measured() for pile in piles]
+    profiles = [profile for profile, _ in measured if profile.width_mm]
+    sections = tuple(section for profile in profiles for section in sections_of(profile, terms))
     if not any(section.width_m * section.height_m for section in sections):
         return None
     doubts = [2 * seen.scale.uncertainty for pile in piles for seen in pile.photos if seen.scale]
-    face_m2, wood_m2 = sum(each[1] for each in measured), sum(each[2] for each in measured)
-    return Side(sections, float(np.mean(doubts)), wood_kept * min(wood_m2 / face_m2, 1))
+    wood_share = min(sum(wood_mm2 for _, wood_mm2 in measured) / sum(profile.area_mm2 for profile in profiles), 1)
+    width_m = sum(profile.width_mm for profile in profiles) / 1000
+    return Side(sections, width_m, float(np.mean(doubts)), wood_kept * wood_share)
 
 
 def _face(numbers: list[int], takes: list[Take], kind: Kind) -> Face:

@@ -279,7 +279,9 @@ TRADE_FIGURES = {
 
 
 def _scale_json(scale: Scale | None) -> Json | None:
-    return scale and {
+    if not scale:
+        return None
+    return {
         "source": scale.source,
         "mm_per_px": float(f"{scale.mm_per_px:.6g}"),
         "uncertainty": round(scale.uncertainty, 4),

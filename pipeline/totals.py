@@ -1,5 +1,6 @@
 """From graded objects to classes, totals and value."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -42,7 +43,7 @@ class Reckoning:
 
     @cached_property
     def _sized(self) -> Mask:
-        return self._front & ~np.isnan(self.grading.size_mm)
+        return np.logical_and(self._front, ~np.isnan(self.grading.size_mm))
 
     @cached_property
     def _in_full_view(self) -> Mask:
@@ -154,14 +155,11 @@ class Reckoning:
         if totals.back_count and abs(totals.back_count - count) > max(1, SIDES_MAY_DIFFER * count):
             message = f"The front shows {count} {plural} and the back {totals.back_count}. Check both for missed ones."
             yield Notice("sides_differ", message)
-        if any(each.marks.cull or each.marks.grade for each in self._on_back()):
+        if any(each.marks.cull or each.marks.grade for each in itertools.compress(self.objects, self.goods.on_back)):
             yield Notice("marked_on_back", "Grades and culls count only on the front. Mark these logs there.")
         if totals.sizes and abs(difference := totals.tape_difference or 0) > TAPE_MAY_DIFFER + totals.sizes.uncertainty:
             reading = f"{abs(difference):.0%} {'larger' if difference > 0 else 'smaller'}"
             yield Notice("tape_disagrees", f"The photo reads the taped {plural} {reading}. Check the scale.")
-
-    def _on_back(self) -> list[Measured]:
-        return [self.objects[index] for index in np.flatnonzero(self.goods.on_back)]
 
     def _uncertainty(self) -> float | None:
         """One scale errs alike for all its objects, so their errors add up and do not average out."""

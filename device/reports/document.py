@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, cast
 
 from fpdf import FPDF
+from fpdf.fonts import TTFFont
 from PIL import Image
 
 from ...pipeline.picture import BOLD_FONT, FONT
@@ -38,7 +39,7 @@ class Document(FPDF):
 
     def normalize_text(self, text: str) -> str:
         """A letter that the font lacks prints as a replacement sign, and not as nothing."""
-        known = self.fonts["sans"].cmap  # type: ignore[union-attr]
+        known = cast(TTFFont, self.fonts["sans"]).cmap
         return "".join(sign if ord(sign) in known or sign == "\n" else " " if sign.isspace() else "�" for sign in text)
 
     def footer(self) -> None:
@@ -65,7 +66,7 @@ class Document(FPDF):
 
     def width_of(self, text: str) -> float:
         """Many times faster than `get_string_width`, which matters in a list of 5,000 objects."""
-        widths = self.current_font.cw  # type: ignore[union-attr]
+        widths = cast(TTFFont, self.current_font).cw
         return float(sum(widths[ord(sign)] for sign in self.normalize_text(text)) * self.font_size / 1000)
 
     def rule(self, x: float, y: float, width: float, colour: str = RULE, weight: float = 0.15) -> None:
@@ -101,7 +102,7 @@ class Document(FPDF):
     def alert(self, text: str) -> None:
         self.style(colour=ALERT, bold=True)
         self.set_fill_color(ALERT_TINT)
-        self.multi_cell(0, LINE_MM, text, align="L", fill=True, padding=2.5, new_x="LMARGIN", new_y="NEXT")
+        self.multi_cell(0, LINE_MM, text, align="L", fill=True, padding=2, new_x="LMARGIN", new_y="NEXT")
         self.ln(3)
 
     def picture(self, picture: Image.Image, max_height: float) -> None:
@@ -158,4 +159,4 @@ class Document(FPDF):
             self.set_y(self.y + ROW_MM)
 
     def _wrapped(self, text: str, width: float) -> list[str]:
-        return list(self.multi_cell(width, 1, text, dry_run=True, output="LINES")) if text else []  # type: ignore
+        return cast(list[str], self.multi_cell(width, 1, text, dry_run=True, output="LINES")) if text else []

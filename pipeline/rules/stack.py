@@ -28,14 +28,12 @@ class Side:
     """The front or the back of a stack."""
 
     sections: tuple[Section, ...]
+    width_m: float
+    """Without the ground between separate piles."""
     uncertainty: float
     """Of its area."""
     wood_share: float | None = None
     """Of the face that shows."""
-
-    @property
-    def width_m(self) -> float:
-        return sum(section.width_m for section in self.sections if section.height_m)
 
     @property
     def area_m2(self) -> float:
@@ -99,7 +97,8 @@ def sections_of(profile: Profile, terms: Terms) -> list[Section]:
 def taped_side(terms: Terms) -> Side | None:
     if terms.load_width_m is None or terms.load_height_m is None:
         return None
-    return Side((Section(terms.load_width_m, terms.load_height_m + (terms.snow_m or 0)),), TAPED_UNCERTAINTY)
+    section = Section(terms.load_width_m, terms.load_height_m + (terms.snow_m or 0))
+    return Side((section,), section.width_m, TAPED_UNCERTAINTY)
 
 
 def stack_of(sides: Sequence[Side], terms: Terms, under_bark: bool) -> Stack:

@@ -196,9 +196,12 @@ class Terms:
         units = Units.of(self.units, trade)
         as_shown = {field["name"]: field["value"] for field in self.form(trade)}
         # What comes back as it was shown keeps its exact value: 4 m must not return from feet as 3.9999 m.
-        changes = {name: value for name, value in _known(entered, FIELDS).items() if value != as_shown.get(name)}
-        read = {name: None if _is_blank(value) else FIELDS[name].read(value, units) for name, value in changes.items()}
-        return replace(self, **read)
+        changes: dict[str, Any] = {
+            name: None if _is_blank(value) else FIELDS[name].read(value, units)
+            for name, value in _known(entered, FIELDS).items()
+            if name not in as_shown or value != as_shown[name]
+        }
+        return replace(self, **changes)
 
 
 MARK_FIELDS: dict[str, Field] = {

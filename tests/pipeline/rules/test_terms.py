@@ -1,0 +1,89 @@
+import json
+from dataclasses import fields
+from typing import get_args
+
+import pytest
+
+from tallycam.pipeline.errors import TallyError
+from tallycam.pipeline.kind import Trade
+from tallycam.pipeline.rules import Marks, Terms
+from tallycam.pipeline.rules.terms import FIELDS
+from tallycam.pipeline.rules.units import rounded, shown
+
+FULL = Terms(
+    length_m=4.1, rule="gost", species="Ель", price=82.5, bands_mm=(200, 305), minimum_mm=123, snow_m=0, weight_kg=7
+)
+
+
+def test_every_term_has_a_field():
+    assert [each.name for each in fields(Terms)] == list(FIELDS)
+
+
+def test_typed_text_gives_the_same_terms_as_clean_values():
+    typed = {
+        "length_m": " 410 cm",
+        "Rule": "GOST 2708",
+        "species": " Ель\n",
+        "price": "82,50",
+        "bands_mm": "20; 30,5 cm",
+    }
+    assert Terms.from_json(typed | {"minimum_mm": "123", "snow_m": "0", "weight_kg": "7000g", "ends": " "}) == FULL
+
+
+def test_json_round_trip():
+    assert Terms.from_json(json.loads(json.dumps(FULL.to_json()))) == FULL
+    assert Terms().to_json() == {}
+    marks = Marks("B", True, "oak", 245)
+    assert Marks.from_json(marks.to_json()) == marks
+
+
+@pytest.mark.parametrize("trade", get_args(Trade))
+@pytest.mark.parametrize("units", ["metric", "imperial"])
+def test_a_form_that_comes_back_unchanged_changes_nothing(trade, units):
+    terms = FULL.edited({"units": units}, trade)
+    assert terms.edited({field["name"]: field["value"] for field in terms.form(trade)}, trade) == terms
+
+
+def test_a_bare_number_is_in_the_unit_that_the_form_showed():
+    assert Terms().edited({"minimum_mm": "35"}, "fish").minimum_mm == 350
+    assert Terms().edited({"minimum_mm": "35"}, "potatoes").minimum_mm == 35
+    assert Terms().edited({"length_m": "4", "units": "imperial"}, "timber").length_m == 4
+    imperial = Terms(units="imperial").edited({"length_m": "16", "bands_mm": "8,10", "snow_m": "20cm"}, "timber")
+    assert (imperial.length_m, imperial.bands_mm, imperial.snow_m) == (4.8768, (203.2, 254), 0.2)
+
+
+def test_a_blank_brings_back_the_default():
+    assert FULL.edited(dict.fromkeys(FIELDS, ""), "timber") == Terms()
+
+
+@pytest.mark.parametrize(
+    ("stored", "named"),
+    [
+        ({"length_m": "400"}, "Log length"),
+        ({"length_m": float("nan")}, "Log length"),
+        ({"length_m": "4 kg"}, "Log length"),
+        ({"length_m": {"m": 4}}, "Log length"),
+        ({"price": "1,250"}, "could mean"),
+        ({"price": -1}, "Price"),
+        ({"rule": "guess"}, "cylinder, huber"),
+        ({"bands_mm": "22,5"}, "semicolons"),
+        ({"bands_mm": list(range(1, 100))}, "at most 60"),
+        ({"species": "x" * 61}, "at most 60"),
+        ({"species": ["oak"]}, "Species"),
+        ({"lenght": 4}, "lenght"),
+        ([4], "names with values"),
+    ],
+)
+def test_bad_terms_are_refused_by_name(stored, named):
+    with pytest.raises(TallyError, match=named):
+        Terms.from_json(stored)
+
+
+def test_a_cull_is_true_or_false():
+    with pytest.raises(TallyError, match="Cull"):
+        Marks.from_json({"cull": "no"})
+
+
+def test_halves_round_up():
+    assert [rounded(0.5), rounded(2.5), rounded(1.005, 2), rounded(0.1245, 3)] == [1, 3, 1.01, 0.125]
+    assert [shown(1234.5, 0), shown(12345.675, 2), shown(-0.001, 1)] == ["1235", "12\u202f345.68", "0.0"]
