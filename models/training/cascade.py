@@ -81,13 +81,11 @@ def _write_windows(folder: Path, positives: list[Pixels], negatives: list[Pixels
 
 def _boost(program: str, folder: Path, stage: int, positives: int, negatives: int, tree_depth: int) -> None:
     """Add one stage to the cascade in the folder."""
-    settings = {
-        **{"data": ".", "vec": "objects.vec", "bg": "others.txt", "w": WINDOW_PX, "h": WINDOW_PX},
-        **{"numStages": stage, "numPos": positives, "numNeg": negatives, "numThreads": 1},
-        **{"minHitRate": 0.992, "maxFalseAlarmRate": 0.35, "maxWeakCount": 60, "maxDepth": tree_depth},
-        **{"precalcValBufSize": 512, "precalcIdxBufSize": 512},
-    }
-    arguments = [word for name, value in settings.items() for word in (f"-{name}", str(value))]
+    arguments = (
+        f"-data . -vec objects.vec -bg others.txt -w {WINDOW_PX} -h {WINDOW_PX} -numStages {stage} -numPos {positives} "
+        f"-numNeg {negatives} -minHitRate 0.992 -maxFalseAlarmRate 0.35 -maxWeakCount 60 -maxDepth {tree_depth} "
+        "-numThreads 1 -precalcValBufSize 512 -precalcIdxBufSize 512"
+    ).split()
     run = subprocess.run([Path(program).absolute(), *arguments], cwd=folder, capture_output=True, text=True)
     if run.returncode or not (folder / f"stage{stage - 1}.xml").is_file():
         raise TallyError("training_failed", f"{TRAINER} failed at stage {stage}: {(run.stdout + run.stderr)[-300:]}")
@@ -102,7 +100,7 @@ def main(kind: str, data: Path, trainer: str) -> None:
     recipe = RECIPES[kind]
     try:
         examples, file = shipped_examples(data, kind), MODELS_DIR / kind / "cascade.xml"
-        train_cascade(examples, file, stages=recipe.stages, tree_depth=recipe.tree_depth, trainer=trainer)
+        train_cascade(examples, file, windows=recipe.windows, tree_depth=recipe.tree_depth, trainer=trainer)
     except TallyError as error:
         raise click.ClickException(error.message) from error
 

@@ -1,16 +1,21 @@
 """What each shipped cascade learns from."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...pipeline.photo import Pixels
-from .cascade_windows import Example
-from .labels import Label, read_labels
-from .scenes import on_the_ground
+import cv2
+import numpy as np
 
-DEEP_BODIED_SLENDERNESS = 2.6
+from ...pipeline.photo import Pixels
+from .canvas import Canvas
+from .cascade_windows import Example
+from .cutouts import backgrounds, cutouts
+from .labels import Label, read_labels
+from .scenes import laid_out, on_the_ground, patch_of
+
+DEEP_BODIED_SLENDERNESS = 1.7, 2.5
+MAX_WIDENING = 1.8
 
 
 @dataclass(frozen=True)
@@ -19,16 +24,17 @@ class CascadeRecipe:
     """Sets that show the kind, and of how many photos to take one."""
     backgrounds: Mapping[str, int]
     pasted_scenes: int = 0
-    stages: int = 9
+    windows: int = 1500
+    """Of objects, and as many of other things, for each stage."""
     tree_depth: int = 1
     """Deeper trees can learn both dark on light and light on dark."""
 
 
 RECIPES = {
     "logs": CascadeRecipe({"logs-mill": 1, "logs-poles": 1}, {"ground": 2, "surfaces": 1, "apples-orchard": 6}),
-    "apples": CascadeRecipe({"apples-bins": 2, "apples-orchard": 8}, {"ground": 4, "surfaces": 1}, 160, 9, 2),
-    "potatoes": CascadeRecipe({"potatoes-bins": 1, "potatoes-table": 1}, {"ground": 4, "surfaces": 1}, 160, 9, 2),
-    "fish": CascadeRecipe({}, {"ground": 4, "surfaces": 1}, 300, 9, 2),
+    "apples": CascadeRecipe({"apples-bins": 2, "apples-orchard": 8}, {"ground": 4, "surfaces": 1}, 100, 800, 2),
+    "potatoes": CascadeRecipe({"potatoes-bins": 1, "potatoes-table": 1}, {"ground": 4, "surfaces": 1}, 160, 1500, 2),
+    "fish": CascadeRecipe({}, {"ground": 4, "surfaces": 1}, 120, 800, 2),
 }
 
 
@@ -38,13 +44,26 @@ def shipped_examples(data: Path, kind: str) -> list[Example]:
         return [Example.of(photo.pixels(), photo.labels) for of_set in usable for photo in of_set]
 
     recipe = RECIPES[kind]
-    backgrounds = [replace(example, clear=example.clear[:0]) for example in photos(recipe.backgrounds)]
+    empty = [replace(example, clear=example.clear[:0]) for example in photos(recipe.backgrounds)]
     pasted = [Example.of(*pasted_scene(data, kind, seed, held_out=False)) for seed in range(recipe.pasted_scenes)]
-    return photos(recipe.objects) + backgrounds + pasted
+    return photos(recipe.objects) + empty + pasted
 
 
 def pasted_scene(data: Path, kind: str, seed: int, *, held_out: bool) -> tuple[Pixels, list[Label]]:
-    """A scene like the first paper's, whose objects are nearly round: of fish, it has the deep-bodied ones."""
-    slenderness = DEEP_BODIED_SLENDERNESS if kind == "fish" else math.inf
-    canvas = on_the_ground(data, kind, seed, held_out=held_out, max_slenderness=slenderness)
+    """A scene like the first paper's, whose objects are nearly round."""
+    canvas = _deep_fish(data, seed, held_out) if kind == "fish" else on_the_ground(data, kind, seed, held_out=held_out)
     return canvas.rgb, [Label(ring) for ring, _ in canvas.visible()]
+
+
+def _deep_fish(data: Path, seed: int, held_out: bool) -> Canvas:
+    """Few cut-outs are flat or deep-bodied, so the stouter ones are widened until they are."""
+    rng = np.random.default_rng(seed)
+    slenderness = rng.uniform(*DEEP_BODIED_SLENDERNESS)
+    pieces = []
+    for piece in cutouts(data, "fish", held_out=held_out):
+        if (widening := max(1, piece.length_px / np.ptp(piece.ring[:, 1]) / slenderness)) < MAX_WIDENING:
+            rgb = cv2.resize(piece.rgb, None, None, 1, widening)
+            pieces.append(replace(piece, rgb=rgb, ring=piece.ring * (1, widening)))
+    grounds = backgrounds(data, held_out=held_out)
+    ground = patch_of(rng, grounds[rng.integers(len(grounds))], (800, 600), rng.uniform(1, 2))
+    return laid_out(rng, pieces, ground, "fish", int(rng.integers(4, 12)), rng.uniform(130, 220))

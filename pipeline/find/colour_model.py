@@ -42,7 +42,7 @@ def cells_of(rgb: Pixels) -> NDArray[np.uint16]:
 
 
 def densities(colours: Pixels) -> NDArray[np.int_]:
-    """How many of the colours lie in a ball round each cell of RGB: what the paper asks of a kd-tree, pixel by pixel."""
+    """How many colours lie in a ball round each cell of RGB, which the paper asks a kd-tree for each pixel."""
     histogram = np.bincount(cells_of(colours), minlength=CELLS**3).reshape(CELLS, CELLS, CELLS)
     padded, counts = np.pad(histogram, BALL_RADIUS_CELLS), np.zeros_like(histogram)
     for corner in itertools.product(range(2 * BALL_RADIUS_CELLS + 1), repeat=3):

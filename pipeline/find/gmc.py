@@ -27,7 +27,8 @@ def fit_circles(mask: Mask, start: Circles, freedom: Floats) -> Circles:
         inside = spots(circles, 1.1)
         held = _available(mask, owners, inside)[..., None]
         circles[:, :2] += (held * (inside - circles[:, None, :2])).sum(axis=1) / np.maximum(held.sum(axis=1), 1)
-        circles[:, 2] *= 1 + GROWTH * (_available(mask, owners, spots(circles, 1, RIM)).mean(axis=1) - BALANCED_RIM)
+        rim_share = _available(mask, owners, spots(circles, 1, RIM)).mean(axis=1)
+        circles[:, 2] *= 1 + GROWTH * np.maximum(rim_share - BALANCED_RIM, 0)
         circles = circles.clip(start - leash_px, start + leash_px)
     return circles
 

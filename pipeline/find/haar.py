@@ -26,9 +26,9 @@ MIN_SCAN_PIXELS = 250_000
 MAX_SCAN_PIXELS = 4_000_000
 SIZE_SPREAD = 2.8
 """Objects are from this many times smaller to this many times larger than the usual one."""
-EVEN_VOTES = 3
+EVEN_VOTES = 5
 """An object that this many windows agree on is as likely true as false."""
-SIZING_VOTES = 5
+SIZING_VOTES = 9
 
 
 def detect(scene: Scene) -> Scene:
@@ -102,7 +102,11 @@ def _octaves(photo: Photo) -> Iterator[float]:
 def _hits(cascade: cv2.CascadeClassifier, grey: Pixels, zoom: float) -> Circles:
     small = cv2.resize(grey, None, None, zoom, zoom, cv2.INTER_LINEAR)
     padded = cv2.copyMakeBorder(small, BORDER_PX, BORDER_PX, BORDER_PX, BORDER_PX, cv2.BORDER_REPLICATE)
-    centres = window_corners(cascade, padded) + WINDOW_PX / 2 - BORDER_PX
+    upright = window_corners(cascade, padded) + WINDOW_PX / 2
+    # OpenCV tries every second row and column. A look upside down, at the places between, is a second opinion.
+    width, height = (np.array(padded.shape[::-1]) - 1) | 1
+    inverted = (width, height) - (window_corners(cascade, cv2.flip(padded[:height, :width], -1)) + WINDOW_PX / 2)
+    centres = np.vstack([upright, inverted]) - BORDER_PX
     return np.asarray(np.c_[centres, np.full(len(centres), OBJECT_RADIUS_PX)] / zoom)
 
 

@@ -10,8 +10,8 @@ from .drawing import number_circles
 from .gmc import Mask
 
 SEED_SIZE = 0.8
-CORE_SIZE = 0.6
-SHORE_PX = 1
+CORE_SIZE = 0.8
+SHORE_PX = 3
 # A region's outermost pixels have their centres this far inside the line that the flood leaves between regions.
 LINE_OFFSET_PX = 0.85
 
