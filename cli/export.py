@@ -50,9 +50,8 @@ def command(
         raise click.UsageError(f"{target} exists already. Give --force to replace it.")
     wanted = Filter(kind=kind, lot=lot, since=since, until=until)
     with closing(Store(data_dir(data))) as store:
-        store.catch_up()
         everything = form == "zip" and wanted == Filter()
-        tally_ids = [_only(store.ids(), tally)] if tally else store.ids() if everything else store.index.ids(wanted)
+        tally_ids = [_only(store.ids(), tally)] if tally else store.ids() if everything else store.matching(wanted)
         if not tally_ids:
             raise click.ClickException(f"No tally in {store.data_dir} matches.")
         try:

@@ -33,7 +33,7 @@ def command(host: str, port: int, data: Path | None, camera: str | None, names: 
     with closing(Store(data_dir(data))) as store:
         worker, box, pairing = Worker(store), Box(store, camera), Pairing(store.data_dir)
         app = create_app(store, worker, pairing, [box_routes.blueprint(box)], (host, *names), box.place)
-        server = listen(app, store, host, port)
+        server = listen(app, host, port)
         url = f"http://{f'[{host}]' if ':' in host else host}:{server.effective_port}"
         with worker:
             try:

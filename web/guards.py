@@ -2,17 +2,20 @@
 
 import ipaddress
 import socket
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from flask import Response, redirect, request
+from werkzeug.http import parse_cookie
 from werkzeug.wrappers import Response as AnyResponse
 
 from ..pipeline.errors import TallyError
 from .context import services
+from .pairing import Pairing
 
 COOKIE = "tallycam"
 OPEN_TO_ALL = ("static", "screens.health", "screens.pair", "access.pair")
-PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
+PROXY_HEADERS = ("FORWARDED", "X_FORWARDED_FOR", "X_REAL_IP")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -29,7 +32,11 @@ def check_request() -> AnyResponse | None:
         return None
     if request.method == "GET" and not request.path.startswith("/api/"):
         return redirect("/pair")
-    raise TallyError("not_paired", "This device is not paired with the box. Scan its QR code, or enter its PIN.")
+    raise not_paired()
+
+
+def not_paired() -> TallyError:
+    return TallyError("not_paired", "This device is not paired with the box. Scan its QR code, or enter its PIN.")
 
 
 def add_headers(response: Response) -> Response:
@@ -39,13 +46,15 @@ def add_headers(response: Response) -> Response:
 
 
 def is_paired() -> bool:
-    return _is_from_the_box() or services().pairing.accepts(request.cookies.get(COOKIE, ""))
+    headers = {name.upper().replace("-", "_"): value for name, value in request.headers}
+    return is_trusted(services().pairing, request.remote_addr or "", headers)
 
 
-def _is_from_the_box() -> bool:
-    """What a proxy on the box passes on comes from elsewhere."""
-    address = _address(request.remote_addr or "")
-    return bool(address and address.is_loopback) and not any(name in request.headers for name in PROXY_HEADERS)
+def is_trusted(pairing: Pairing, peer: str, headers: Mapping[str, str]) -> bool:
+    """The box itself, or a paired phone. What a proxy on the box passes on comes from elsewhere."""
+    address = _address(peer)
+    from_the_box = address and address.is_loopback and not any(name in headers for name in PROXY_HEADERS)
+    return bool(from_the_box) or pairing.accepts(parse_cookie(headers.get("COOKIE")).get(COOKIE, ""))
 
 
 def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -30,7 +30,7 @@ def tally_report(tally_id: str, suffix: str) -> Response:
 def list_report(suffix: str) -> Response:
     store, wanted = services().store, wanted_tallies()
     title = typed.text(wanted.lot or "")
-    content = printed("document_from", store.data_dir, suffix, store.index.ids(wanted), title)
+    content = printed("document_from", store.data_dir, suffix, store.matching(wanted), title)
     return _file(content, f"{title or 'tallies'} {store.clock.now():%Y-%m-%d}", suffix)
 
 
@@ -47,7 +47,7 @@ def export() -> Response:
     if "tally" in request.args:
         tally_ids = [store.get(request.args["tally"]).id]
     else:
-        tally_ids = store.index.ids(wanted_tallies()) if request.args else store.ids()
+        tally_ids = store.matching(wanted_tallies()) if request.args else store.ids()
     name = f"tallycam-{store.clock.now():%Y-%m-%d-%H%M}.zip"
     headers = {"Content-Disposition": f"attachment; filename={name}"}
     return Response(exported(store, tally_ids), mimetype="application/zip", headers=headers)

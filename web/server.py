@@ -4,7 +4,8 @@ import logging
 import socket
 import tempfile
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 from flask import Flask
 from waitress import create_server
@@ -12,17 +13,20 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 
-from ..device.store import Store
 from ..pipeline.errors import TallyError
 from .admission import FORM_BYTES, MAX_ARCHIVE_UPLOAD_BYTES, admit
+from .context import Services
+from .guards import is_trusted, not_paired
 
 THREADS = 16
 SEND_AHEAD_BYTES = 1 << 20
 """How far an answer may run ahead of a slow phone. It stays in memory, so downloads work on a full disk."""
 
 
-def listen(app: Flask, store: Store, host: str, port: int) -> Any:
+def listen(app: Flask, host: str, port: int) -> Any:
     """A server that is bound but not yet running."""
+    services: Services = app.extensions["tallycam"]
+    store = services.store
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     with suppress(OSError):
         store.drafts.path.mkdir(exist_ok=True)
@@ -43,7 +47,7 @@ def listen(app: Flask, store: Store, host: str, port: int) -> Any:
         connection_limit=200,
         clear_untrusted_proxy_headers=False,  # The guards must see that a request came through a proxy.
     )
-    server.channel_class = _channel_class(store)
+    server.channel_class = partial(_channel, services)
     return server
 
 
@@ -60,24 +64,36 @@ class _Drain:
         return 0
 
 
-def _channel_class(store: Store) -> type[HTTPChannel]:
-    class Parser(HTTPRequestParser):
-        refusal: TallyError | None = None
+class _Parser(HTTPRequestParser):
+    def __init__(self, adjustments: Any, services: Services, peer: str) -> None:
+        super().__init__(adjustments)
+        self.services, self.peer = services, peer
+        self.refusal: TallyError | None = None
 
-        def parse_header(self, header_plus: bytes) -> None:
-            super().parse_header(header_plus)
-            try:
-                admit(store, self.path, self.content_length)
-            except TallyError as error:
-                self.refusal, self.body_rcv.buf = error, _Drain()  # type: ignore[union-attr,assignment]
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        try:
+            is_large = self.chunked or self.content_length > FORM_BYTES
+            if is_large and not is_trusted(self.services.pairing, self.peer, self.headers):
+                raise not_paired()
+            admit(self.services.store, self.path, self.content_length)
+        except TallyError as error:
+            self.refusal = error
+            if self.expect_continue:  # The sender is waiting to be told, and need not send the body at all.
+                self.expect_continue, self.body_rcv = False, None
+                self.headers["CONNECTION"] = "close"  # type: ignore[index]
+            else:
+                self.body_rcv.buf = _Drain()  # type: ignore[union-attr,assignment]
 
-    class Task(WSGITask):
-        def get_environment(self) -> Any:
-            environ = super().get_environment()
-            environ["tallycam.refusal"] = getattr(self.request, "refusal", None)
-            return environ
 
-    class Channel(HTTPChannel):
-        parser_class, task_class = Parser, Task
+class _Task(WSGITask):
+    def get_environment(self) -> Any:
+        environ = super().get_environment()
+        environ["tallycam.refusal"] = getattr(self.request, "refusal", None)
+        return environ
 
-    return Channel
+
+def _channel(services: Services, server: Any, link: socket.socket, peer: Any, *rest: Any, **more: Any) -> HTTPChannel:
+    channel: Any = HTTPChannel(server, link, peer, *rest, **more)
+    channel.parser_class, channel.task_class = partial(_Parser, services=services, peer=peer[0]), _Task
+    return cast(HTTPChannel, channel)

@@ -61,6 +61,7 @@ def history() -> Json:
     lines = [asdict(summary) for summary in index.page(wanted, offset, limit)]
     return {
         "total": index.count(wanted),
+        "indexing": not services().store.is_indexed,
         "tallies": [{key: line[key] for key in line if key != "words"} for line in lines],
     }
 

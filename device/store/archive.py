@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from ...models.kinds import KIND_FILES
 from ...pipeline.errors import TallyError
 from .. import durable
 from . import migration
 from .folder import ID, LOG_FILE, PHOTO_FILE, RESULT_FILE, TallyFolder, locked
 from .limits import MAX_ARCHIVE_BYTES, MAX_PHOTO_BYTES, MAX_RECORD_BYTES
 from .presets import Preset
-from .shelf import KIND_FILES
 from .store import Store
 from .tally import MALFORMED, Tally
 from .unzip import opened_zip

@@ -76,11 +76,12 @@ def _region(tally: Tally, request: Json) -> Json:
     """Counts what lies inside, strays too, but not what was removed by hand."""
     photo = tally.photo(request.get("photo"))
     ring = entered.ring(request.get("ring"), photo.size)
-    values = {}
+    values: Json = {}
     for name, found in photo.objects.items():
         inside = bool(contains(ring, found.outline.mean(axis=0)))
-        if inside == found.stray and not (inside and "counted" in photo.corrections.get(name, ())):
-            values[photo.log_key(name, "counted")] = inside
+        by_hand = photo.corrections.get(name, {}).get("counted")
+        if inside == found.stray and by_hand is not False:
+            values |= {photo.log_key(name, "in_area"): inside, photo.log_key(name, "counted"): None}
     return values
 
 

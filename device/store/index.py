@@ -28,6 +28,8 @@ CREATE INDEX IF NOT EXISTS by_time ON tallies (binned, unix_s);
 CREATE INDEX IF NOT EXISTS queue ON tallies (unix_s) WHERE state = 'queued';
 """
 
+DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
+
 logger = logging.getLogger(__name__)
 
 
@@ -71,11 +73,11 @@ def _searchable(words: str) -> str:
 class Index:
     """If the file is damaged it is begun afresh, and if the disk cannot take it, it is kept in memory.
 
-    Either way `stale` is set, which asks the store to go through the folders.
+    Either way `generation` goes up, which tells the store to go through the folders.
     """
 
     def __init__(self, folder: Path) -> None:
-        self.stale = True
+        self.generation = 0
         self._folder = folder
         self._lock = threading.Lock()
         self._database = self._open()
@@ -118,7 +120,12 @@ class Index:
         """Newest first."""
         where, values = wanted.sql()
         query = f"SELECT summary FROM tallies WHERE {where} ORDER BY unix_s DESC, rowid DESC LIMIT ? OFFSET ?"
-        return [Summary(**json.loads(row[0])) for row in self._run(query, [*values, limit, offset])]
+        try:
+            return [Summary(**json.loads(row[0])) for row in self._run(query, [*values, limit, offset])]
+        except (ValueError, TypeError) as error:  # SQLite does not notice damage inside a value.
+            with self._lock:
+                self._begin_again(error)
+            return []
 
     def lots(self, wanted: Filter) -> list[Json]:
         """The lot last added to comes first. Amounts are summed only where kind, unit, basis and currency agree."""
@@ -149,9 +156,13 @@ class Index:
             except sqlite3.ProgrammingError:
                 raise
             except sqlite3.DatabaseError as error:
-                self._database.close()
-                self._database, self.stale = self._after(error), True
+                self._begin_again(error)
                 return self._database.execute(query, values).fetchall()
+
+    def _begin_again(self, error: Exception) -> None:
+        self._database.close()
+        self._database = self._after(error)
+        self.generation += 1
 
     def _open(self, may_begin_afresh: bool = True) -> sqlite3.Connection:
         try:
@@ -162,7 +173,7 @@ class Index:
 
     def _after(self, error: Exception) -> sqlite3.Connection:
         logger.warning("Rebuilding the index from the tallies' folders, because of this: %s", error)
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in DISK_FAULTS:
             return _connect(":memory:")
         shutil.rmtree(self._folder, ignore_errors=True)
         return self._open(may_begin_afresh=False)

@@ -37,7 +37,7 @@ def write_coco(tallies: Iterable[Tally], folder: Path, *, uncorrected_too: bool 
                     "image_id": len(images),
                     "category_id": categories.setdefault(tally.kind.name, len(categories) + 1),
                 }
-                annotations += [label | place for label in _labels(tally, photo)]
+                annotations += [label | place for label in _labels(photo)]
     if not images:
         raise TallyError("no_labels", "None of these tallies has been corrected, so there is nothing to learn from.")
     labels = {
@@ -54,14 +54,13 @@ def coco_from_archive(archive: Path, folder: Path, kind: str = "") -> Path:
     """`write_coco` for the tallies of an archive that are not in the bin, of one kind if it is given."""
     with tempfile.TemporaryDirectory() as data_dir, closing(Store(Path(data_dir))) as store:
         import_archive(store, archive)
-        return write_coco(map(store.get, store.index.ids(Filter(kind=kind))), folder)
+        return write_coco(map(store.get, store.matching(Filter(kind=kind))), folder)
 
 
-def _labels(tally: Tally, photo: TallyPhoto) -> Iterator[Json]:
+def _labels(photo: TallyPhoto) -> Iterator[Json]:
     """What the user removed is background. What merely lies outside the tally may be real, and is marked doubtful."""
-    removed = {key for entry in tally.log.standing if entry.action == "remove" for key in entry.values}
     for name, found in photo.objects.items():
-        if found.stray and photo.log_key(name, "counted") in removed:
+        if photo.corrections.get(name, {}).get("counted") is False:
             continue
         points = np.vstack(found.pieces)
         yield {

@@ -124,9 +124,10 @@ class TallyPhoto:
         for name, correction in self.corrections.items():
             if shape := correction.get("shape") or correction.get("added"):
                 objects[name] = Found.from_json(shape)
-            if name in objects and (shape or "counted" in correction):
+            verdicts = [said for aspect in ("counted", "in_area") if (said := correction.get(aspect)) is not None]
+            if name in objects and (shape or verdicts):
                 # Full confidence tells a sweep that this sighting decides for the same object in other photos.
-                counted = correction.get("counted", not (name in self.automatic and self.automatic[name].stray))
+                counted = verdicts[0] if verdicts else not (name in self.automatic and self.automatic[name].stray)
                 objects[name] = replace(objects[name], stray=not counted, confidence=1.0)
         # A resized object that was added by an edit since undone has nothing left to stand on.
         return {name: found for name, found in objects.items() if name in self.automatic or self.was_added(name)}

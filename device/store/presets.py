@@ -60,7 +60,7 @@ class Preset:
         return self.terms.form(kind.trade) + own
 
     def edited(self, values: object, kind: Kind) -> "Preset":
-        """For this kind, with some or all of `form` filled in."""
+        """For this kind, with some or all of `form` filled in. Once changed, it no longer goes by its name."""
         values = entered.table(values, "The terms")
         own = {
             name: getattr(Preset, name) if typed.is_blank(values[name]) else FIELDS[name].read(values[name], None)
@@ -73,7 +73,7 @@ class Preset:
             preset = replace(preset, marker=f"{marker[0]}:{marker[1]:g}")
         if kind.recipes and preset.method not in kind.recipes:
             raise TallyError("no_such_method", f"The kind {kind.name} has no method {preset.method}.")
-        return preset
+        return preset if preset == self else replace(preset, name="")
 
     def reusable(self) -> "Preset":
         return replace(self, terms=Terms.from_json(self.terms.to_json() | dict.fromkeys(OF_ONE_TALLY)))

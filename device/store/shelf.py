@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ...models import BUILT_IN_KINDS, load_kind
+from ...models.kinds import KIND_FILES
 from ...pipeline import typed
 from ...pipeline.errors import TallyError
 from ...pipeline.kind import Kind
@@ -16,8 +17,6 @@ from .drafts import Drafts
 from .limits import MAX_KIND_BYTES
 from .unzip import opened_zip
 
-KIND_FILES = ("kind.toml", "net.tflite", "cascade.xml", "silhouettes.json", "likeness.json", "model-card.md")
-"""All that is taken from a zipped kind. Each is data."""
 MAX_NAME_CHARACTERS = 40
 
 logger = logging.getLogger(__name__)
@@ -74,7 +73,8 @@ class Shelf:
             return self.add_from(archive, homes[0])
 
     def add_from(self, archive: zipfile.ZipFile, home: PurePosixPath) -> Kind:
-        wanted = {home / name: name for name in KIND_FILES}
+        """Only a kind's own files are taken, and each of those is data."""
+        wanted = {home / name.lower(): name for name in KIND_FILES}
         members = {wanted[path]: member for member in archive.infolist() if (path := _path_of(member)) in wanted}
         if sum(member.file_size for member in members.values()) > MAX_KIND_BYTES:
             raise TallyError("too_large", f"A kind may hold {MAX_KIND_BYTES / 1e6:.0f} MB.")

@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from ...pipeline.errors import TallyError
@@ -15,7 +16,7 @@ from . import entered, migration
 from .drafts import Drafts
 from .edits import Edit
 from .folder import ID, TallyFolder, checked_id, locked, new_id, no_such_tally
-from .index import Index
+from .index import Filter, Index
 from .limits import MAX_EDITS_IN_A_TALLY, MAX_PHOTOS_IN_A_TALLY
 from .log import Entry
 from .photos import Automatic, Search
@@ -43,15 +44,17 @@ class Store:
         with locked(data_dir):
             self.drafts.sweep_up()
             migration.bring_up_to_date(data_dir)
+            self.index = Index(data_dir / "index")
         self.clock = clock or Clock(data_dir)
         self.shelf = Shelf(data_dir)
         self.presets = Presets(data_dir)
-        self.index = Index(data_dir / "index")
         self.on_queued: Callable[[], object] = lambda: None
         self._kept: dict[str, Tally] = {}
         self._keeping = threading.Lock()
         self._changed = threading.Condition()
         self._changes = 0
+        self._catching_up = threading.Lock()
+        self._indexed_generation: int | None = None
 
     def close(self) -> None:
         self.index.close()
@@ -96,20 +99,26 @@ class Store:
         details: Json | None = None,
         chosen_id: object = None,
     ) -> str:
-        """Save a photo as a new tally, by default with the active preset. Given the same id again, it adds nothing."""
+        """Save a photo as a new tally, by default with the active preset.
+
+        If a tally of `chosen_id` is there already, the photo joins it, unless it is the same photo sent again.
+        """
         folder = self.folder(tally_id := checked_id(chosen_id))
-        if folder.path.exists():
-            return tally_id
-        preset = preset or self.presets.active()
+        upload = replace(upload, id=upload.id or tally_id)
+        if folder.path.exists() or not self._create(tally_id, upload, preset or self.presets.active(), role, details):
+            upload.content.seek(0)
+            self.add_photo(tally_id, upload, role)
+        return tally_id
+
+    def _create(self, tally_id: str, upload: Upload, preset: Preset, role: object, details: Json | None) -> bool:
         values = setup_values(preset, self.shelf.find(preset.kind)[1])
         values |= {f"details/{name}": value for name, value in entered.details(details or {}).items()}
         self.require_room()
         with self.drafts.folder() as scratch:
             (draft := TallyFolder(scratch / tally_id)).make()
-            _, photo_values = upload.stage(checked_id(upload.id or tally_id), draft.photos, role)
+            _, photo_values = upload.stage(checked_id(upload.id), draft.photos, role)
             durable.write_new(draft.log, self._entry(Edit("create", values | photo_values), "", tally_id).line())
-            self.move_in(draft)
-        return tally_id
+            return self.move_in(draft)
 
     def move_in(self, draft: TallyFolder) -> bool:
         """Make a finished draft a tally. False if there is one of that id already."""
@@ -228,20 +237,34 @@ class Store:
         try:
             with locked(folder.path):
                 self._announce(self._load(folder))
-        except TallyError as error:
+        except Exception as error:
             logger.log(logging.WARNING if folder.path.exists() else logging.DEBUG, "Tally %s: %s", tally_id, error)
             self._forget(tally_id)
 
+    @property
+    def is_indexed(self) -> bool:
+        return self._indexed_generation == self.index.generation
+
+    def matching(self, wanted: Filter) -> list[str]:
+        """Oldest first. It waits for the index to be whole, because a lot's report must never lack a tally."""
+        while True:
+            self.catch_up()
+            tally_ids = self.index.ids(wanted)
+            if self.is_indexed:
+                return tally_ids
+
     def catch_up(self, should_stop: Callable[[], bool] = bool) -> None:
         """Bring the index in line with all folders, as after a crash, a lost index or a folder copied in by hand."""
-        self.index.stale = False
-        indexed = self.index.signatures()
-        for tally_id in {*self.ids(), *indexed}:
-            if should_stop():
-                self.index.stale = True
+        with self._catching_up:
+            if self.is_indexed:
                 return
-            if not self.folder(tally_id).is_signed(indexed.get(tally_id)):
-                self.refresh(tally_id)
+            generation, indexed = self.index.generation, self.index.signatures()
+            for tally_id in {*self.ids(), *filter(re.compile(ID).fullmatch, indexed)}:
+                if should_stop():
+                    return
+                if not self.folder(tally_id).is_signed(indexed.get(tally_id)):
+                    self.refresh(tally_id)
+            self._indexed_generation = generation
         self.mend_times()
 
     def _entry(self, edit: Edit, by: str, entry_id: str) -> Entry:

@@ -69,4 +69,6 @@ def _figures(result: Result) -> dict[str, Any]:
         figures |= {"amount": amount.value, "amount_text": amount.text, "unit": amount.unit, "basis": basis}
     if value := result.totals.value:
         figures |= {"value": value.amount, "currency": value.currency}
+        price = f"{value.price:.10g} {value.currency} per {value.unit}"
+        figures["terms_line"] = " · ".join(filter(None, (terms_line(result), price)))
     return figures

@@ -83,8 +83,7 @@ class Worker:
 
     def _keep_index(self) -> None:
         while not self._stopping.is_set():
-            if self.store.index.stale:
-                self.store.catch_up(self._stopping.is_set)
+            self.store.catch_up(self._stopping.is_set)
             self._stopping.wait(LOOK_AGAIN_S)
 
     def _run(self, errand: Errand) -> None:
@@ -101,6 +100,8 @@ class Worker:
             tally_id: until_s for tally_id, until_s in self._put_off_until.items() if until_s > now_s
         }
         tally_id = next((queued for queued in self.store.index.queue() if queued not in self._put_off_until), None)
+        if tally_id and not self.store.drafts.is_writable():
+            return False
         if tally_id:
             try:
                 if search := self.store.next_search(tally_id):

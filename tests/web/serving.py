@@ -23,7 +23,7 @@ def serving(data_dir, camera="none"):
         box, pairing = Box(store, camera), Pairing(data_dir)
         app = create_app(store, worker, pairing, [box_routes.blueprint(box)])
         with mock.patch.object(tempfile, "tempdir"):  # Other tests' files stay where they belong.
-            server = listen(app, store, "127.0.0.1", 0)
+            server = listen(app, "127.0.0.1", 0)
         thread = threading.Thread(target=server.run, daemon=True)
         thread.start()
         try:

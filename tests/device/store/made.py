@@ -1,13 +1,19 @@
 """Tallies whose automatic result is a rendered scene's truth, so that no worker and no net are needed."""
 
 import io
+import tempfile
+from contextlib import closing
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from tallycam.device import durable
-from tallycam.device.store import Preset, Upload, edits
+from tallycam.device.store import Preset, Store, Upload, edits
+from tallycam.device.store.archive import exported, import_archive
+from tallycam.pipeline.errors import TallyError
 from tallycam.pipeline.render import photograph_stack
 from tallycam.pipeline.rules import Terms
 
@@ -62,3 +68,29 @@ def files_of(store):
     """Every byte that is not derived."""
     kept = (path for path in store.tallies_dir.rglob("*") if path.is_file() and path.parent.name != "pictures")
     return {str(path.relative_to(store.tallies_dir)): path.read_bytes() for path in kept}
+
+
+def refused(action, *arguments, **more):
+    """The code of the error that it must raise."""
+    with pytest.raises(TallyError) as caught:
+        action(*arguments, **more)
+    return caught.value.code
+
+
+@cache
+def painted(count=30, seed=0, marker=True):
+    with tempfile.TemporaryDirectory() as folder:
+        stack(count, seed, marker).save(path := Path(folder) / "stack.jpg")
+        return path.read_bytes()
+
+
+def measured_elsewhere(store, without=(), doubtful=0, marker=True, objects=None, **more):
+    """A painted stack, for a store whose own worker is running and would measure it first."""
+    finding = as_found(stack(marker=marker).finding, doubtful)
+    finding = replace(
+        finding, objects=tuple(found for i, found in enumerate(objects or finding.objects) if i not in without)
+    )
+    with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as other:
+        tally = measured(other, finding, content=painted(marker=marker), **more)
+        import_archive(store, io.BytesIO(b"".join(exported(other, [tally.id]))))
+    return store.get(tally.id)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.device.store.made import stack
+
 AUDIT = (Path(__file__).parent / "audit.js").read_text()
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -37,8 +39,7 @@ class Phone:
     @property
     def front(self):
         """The topmost sheet, or else the page."""
-        sheets = self.page.locator("dialog[open]")
-        return sheets.last if sheets.count() else self.page
+        return self.page.locator("body, dialog[open]").last
 
     def control(self, name):
         pattern = re.compile(rf"^{re.escape(name)}(\b|$)") if len(name) > 8 else re.compile(rf"^{re.escape(name)}$")
@@ -76,22 +77,32 @@ class Phone:
     def sees_count(self, count):
         expect(self.page.locator(".figure b").first).to_have_text(str(count))
 
-    def at(self, point, size=(1600, 1200)):
+    def at(self, point):
         """Where a point of the photo is on the screen, while all of the photo is in sight."""
+        size = stack().finding.photo.width, stack().finding.photo.height
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         box = self.page.locator("canvas").bounding_box()
         zoom = min(box["width"] / size[0], box["height"] / size[1])
         middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         return [float(middle[axis] + (point[axis] - size[axis] / 2) * zoom) for axis in (0, 1)]
 
-    def tap(self, point, size=(1600, 1200)):
-        self.page.mouse.click(*self.at(point, size))
+    def tap(self, point):
+        self.page.mouse.click(*self.at(point))
 
-    def drag(self, *points, size=(1600, 1200)):
-        self.page.mouse.move(*self.at(points[0], size))
+    def drag(self, *points):
+        self.drag_on_screen(*map(self.at, points))
+
+    def drag_on_screen(self, *points):
+        self.page.mouse.move(*points[0])
         self.page.mouse.down()
         for point in points[1:]:
-            self.page.mouse.move(*self.at(point, size), steps=2)
+            self.page.mouse.move(*point, steps=2)
         self.page.mouse.up()
+
+    def expect_failed_requests(self, reason):
+        """The browser logs each request that the test has made fail. Nothing else may be in its log."""
+        assert self.errors
+        self.errors[:] = [error for error in self.errors if reason not in error]
 
     def faults(self):
         """Of the screen as it stands, in light and in dark."""

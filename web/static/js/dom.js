@@ -31,7 +31,8 @@ export function icon(name) {
 
 export function toast(message, tone = "good") {
   const note = h(`p.notice.${tone}`, message);
-  fill(document.getElementById("toasts"), note);
+  const place = fill(document.getElementById("toasts"), note);
+  for (const shown of [false, true]) place.togglePopover?.(shown); // Shown anew, it lies above any open sheet.
   setTimeout(() => note.remove(), tone === "good" ? 2500 : 3000 + 50 * message.length);
 }
 

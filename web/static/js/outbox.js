@@ -21,6 +21,8 @@ const database = settled(opening);
 const stored = async (action) => settled(action((await database).transaction("photos", "readwrite").objectStore("photos")));
 const announce = (name = "change", detail = null) => outbox.dispatchEvent(new CustomEvent(name, { detail }));
 
+export const isGoing = ({ problem }) => !problem || problem.code === "offline";
+
 /** Adds the files to a tally or, without one, makes a new tally of them. Resolves to the tally's id. */
 export async function sendPhotos(files, { tally, role, preset }) {
   const target = tally ?? uuid();
@@ -49,23 +51,17 @@ export function tryAgain(item) {
   sendAll();
 }
 
-async function send(item) {
+/** Whichever of a tally's photos arrives first makes the tally, and the others join it. */
+function send(item) {
   const onProgress = (share) => { item.progress = share; announce("progress"); };
-  const photo = new File([item.file], item.name);
-  const create = () => post("/api/tallies", formData({ photo, id: item.tally, photo_id: item.id, preset: item.preset, role: item.role }), onProgress);
-  if (item.id === item.tally) return create();
-  try {
-    await post(`/api/tallies/${item.tally}/photos`, formData({ photo, photo_id: item.id, role: item.role }), onProgress);
-  } catch (error) {
-    if (error.code !== "no_such_tally") throw error;
-    await create(); // The photo that was to begin the tally was refused.
-  }
+  const { id, tally, file, name, role, preset } = item;
+  return post("/api/tallies", formData({ photo: new File([file], name), id: tally, photo_id: id, preset, role }), onProgress);
 }
 
 async function sendAll() {
   if (sending) return;
   sending = true;
-  for (let item; (item = waiting.find(({ problem }) => !problem || problem.code === "offline")); ) {
+  for (let item; (item = waiting.find(isGoing)); ) {
     try {
       await send(item);
       announce("sent", item.tally);

@@ -2,7 +2,7 @@
 
 import { saveFile } from "./api.js";
 import { button, fill, h } from "./dom.js";
-import { discard, outbox, tryAgain, waiting } from "./outbox.js";
+import { discard, isGoing, outbox, tryAgain, waiting } from "./outbox.js";
 import { confirm } from "./sheet.js";
 import { counted } from "./words.js";
 
@@ -11,15 +11,14 @@ export function sendingStatus(signal, tally) {
   const element = h(".column");
   const bar = h("progress", { "aria-label": "Sent so far" });
   const own = () => waiting.filter((item) => !tally || item.tally === tally);
-  const isRefused = ({ problem }) => problem && problem.code !== "offline";
-  const showProgress = () => { bar.value = own().find((item) => !isRefused(item))?.progress ?? 0; };
+  const showProgress = () => { bar.value = own().find(isGoing)?.progress ?? 0; };
   const show = () => {
-    const going = own().filter((item) => !isRefused(item));
+    const going = own().filter(isGoing);
     const photos = counted(going.length, "photo", "photos");
     const status = waiting.some(({ problem }) => problem?.code === "offline")
       ? h("p.notice", `The box cannot be reached. This phone holds ${photos} and keeps trying.`)
       : h(".notice.good", `Sending ${photos}…`, bar);
-    fill(element, going.length > 0 && status, own().filter(isRefused).map(refusal));
+    fill(element, going.length > 0 && status, own().filter((item) => !isGoing(item)).map(refusal));
     element.hidden = !own().length;
     showProgress();
   };

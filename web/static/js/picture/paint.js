@@ -2,7 +2,7 @@
 
 export const HIGHLIGHT = "#fff";
 const SHADE = "rgb(0 0 0 / 70%)";
-const NUMBER_MIN_RADIUS_PX = 9;
+const NUMBER_MIN_RADIUS_PX = 10;
 
 export function pathOf(rings, closed = true) {
   const path = new Path2D();
@@ -42,18 +42,32 @@ export function paintObjects(context, objects, px) {
   }
 }
 
+/** All or none, by the usual size: numbers on only the large ones would look like a choice. */
 export function paintNumbers(context, objects, px) {
+  const radii = objects.map(({ radius }) => radius).sort((a, b) => a - b);
+  if (radii[radii.length >> 1] / px < NUMBER_MIN_RADIUS_PX) return;
   context.save();
   context.scale(px, px);
   context.setLineDash([]);
   Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: "#fff", strokeStyle: SHADE, lineWidth: 3 });
   for (const { number, centre: [x, y], radius } of objects) {
-    if (!number || radius / px < NUMBER_MIN_RADIUS_PX) continue;
-    context.font = `700 ${Math.round(Math.min(20, Math.max(10, (radius / px) * 0.7)))}px system-ui, sans-serif`;
+    const size = Math.round(Math.min(18, (radius / px) * Math.min(0.9, 2.6 / String(number).length)));
+    if (!number || size < 7) continue;
+    context.font = `700 ${size}px system-ui, sans-serif`;
     context.strokeText(number, x / px, y / px);
     context.fillText(number, x / px, y / px);
   }
   context.restore();
+}
+
+/** Dims all else, because any colour of outline may be a class's. */
+export function paintPicked(context, objects, [width, height], px) {
+  const [picked, veil] = [new Path2D(), new Path2D()];
+  for (const { path } of objects) picked.addPath(path);
+  veil.rect(0, 0, width, height);
+  veil.addPath(picked);
+  Object.assign(context, { fillStyle: "rgb(0 0 0 / 45%)" }).fill(veil, "evenodd");
+  stroke(context, picked, HIGHLIGHT, 3 * px);
 }
 
 export function paintHandle(context, [x, y], px) {

@@ -2,12 +2,13 @@
 
 import { h } from "../dom.js";
 import { watchGestures } from "./gestures.js";
-import { HIGHLIGHT, paintHandle, paintMagnifier, paintNumbers, paintObjects, pathOf, stroke } from "./paint.js";
+import { HIGHLIGHT, paintHandle, paintMagnifier, paintNumbers, paintObjects, paintPicked, pathOf, stroke } from "./paint.js";
 
 const LIVE_OBJECTS = 200; // With more in sight, a gesture moves a ready-made picture of them instead.
 const SNAPSHOT_PX = 1600;
 const SETTLE_MS = 120;
 const REACH_PX = 24;
+const FINGER_RADIUS_PX = 32;
 const MAGNIFIER_PX = 132;
 
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -68,6 +69,12 @@ export class Viewer {
     this.#place(object.centre, this.#box.map((side) => side / 2), Math.min(...this.#box) / (object.reach * 5));
   }
 
+  /** Zooms in on an object where it is, until it is large enough for a finger. */
+  enlarge({ centre, radius }) {
+    this.#followed = null;
+    this.#place(centre, this.toScreen(centre), Math.max(this.#view.zoom, FINGER_RADIUS_PX / radius));
+  }
+
   /** A point of the photo at these shares of the part in sight. */
   pointInSight(across, down) {
     const [near, far] = [[0, 0], this.#box].map((corner) => this.#within(this.#toPhoto(corner)));
@@ -96,7 +103,7 @@ export class Viewer {
 
   /** Puts a point of the photo at a point of the screen, as far as that keeps the photo in sight. */
   #place(point, at, wantedZoom) {
-    const zoom = clamp(wantedZoom, this.#fitZoom, Math.max(4, 2 * this.#fitZoom));
+    const zoom = clamp(wantedZoom, this.#fitZoom, Math.max(6, 2 * this.#fitZoom));
     const [x, y] = [0, 1].map((axis) => {
       const spare = this.#box[axis] - this.#photo[axis] * zoom;
       return spare > -1 ? spare / 2 : clamp(at[axis] - point[axis] * zoom, spare - 2 * REACH_PX, 2 * REACH_PX);
@@ -189,10 +196,11 @@ export class Viewer {
     } else {
       if (this.#image) context.drawImage(this.#image, 0, 0, ...this.#photo);
       paintObjects(context, inSight, px);
-      paintNumbers(context, inSight, px);
+      paintNumbers(context, this.tool.handles ? inSight.filter(({ id }) => !this.selected.has(id)) : inSight, px);
     }
 
-    for (const object of inSight) if (this.selected.has(object.id)) stroke(context, object.path, HIGHLIGHT, 4 * px);
+    const picked = inSight.filter(({ id }) => this.selected.has(id));
+    if (picked.length) paintPicked(context, picked, this.#photo, px);
     this.tool.paint?.(context, px);
     if (this.#lasso) stroke(context, pathOf([this.#lasso]), HIGHLIGHT, 3 * px, [8 * px, 6 * px]);
     for (const handle of this.tool.handles?.() ?? []) paintHandle(context, handle.point, px);

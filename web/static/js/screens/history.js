@@ -48,7 +48,7 @@ export async function historyScreen(signal) {
     show();
   };
   const search = h("input.grow", {
-    type: "search", value: wanted.words, placeholder: "Name, lot, owner, species", "aria-label": "Search",
+    type: "search", value: wanted.words, placeholder: "Search", "aria-label": "Search",
     oninput: () => { wanted.words = search.value; showSoon(150); },
   });
   const filter = () => sheet("Filter", filterFields(setup), { submit: "Show", onSubmit: (entered) => change(entered) });
@@ -80,8 +80,9 @@ async function lines(show, showSoon) {
   };
   const more = button("Show more", extend);
   const first = await extend();
+  if (first.indexing || first.tallies.some(({ state }) => state === "queued")) showSoon(1000);
+  if (first.indexing) return [h("p.notice", "The box is going through its tallies. More may appear."), list];
   if (!first.total) return h("p.empty", tab === "bin" ? "The bin is empty." : "No tallies to show.");
-  if (first.tallies.some(({ state }) => state === "queued")) showSoon(1000);
   const action = tab === "bin"
     ? button("Delete for good", () => emptyBin(first.total).finally(show), { symbol: "bin", look: "danger" })
     : button("Report", () => reportOn(wanted.lot), { symbol: "report" });

@@ -4,7 +4,7 @@ import { download, formData, get, post, query, remove } from "../api.js";
 import { button, fileButton, fill, h, toast, topBar } from "../dom.js";
 import { confirm, sheet } from "../sheet.js";
 import { hasBox, known, refreshSetup } from "../state.js";
-import { capital, number } from "../words.js";
+import { number } from "../words.js";
 
 const ZIP = ".zip,application/zip";
 
@@ -54,9 +54,9 @@ function kindsCard() {
     show();
   };
   const show = () => {
-    const { kinds } = known.setup;
-    fill(list, h("p", capital(kinds.filter(({ own }) => !own).map(({ name }) => name).join(", "))),
-      kinds.filter(({ own }) => own).map(({ name }) =>
+    const kinds = known.setup.kinds.filter(({ own }) => own);
+    list.hidden = !kinds.length;
+    fill(list, kinds.map(({ name }) =>
         h(".row.tight", h("b.grow", name), button(`Delete ${name}`, () => drop(name), { symbol: "bin", look: "square" }))));
   };
   const add = async ([kind]) => {

@@ -42,6 +42,7 @@ function askAbout(files) {
 
 function presetCard() {
   const card = h("section.card.presets");
+  const chips = h(".chips", { role: "group", "aria-label": "Presets" });
   const then = (action) => async () => {
     try { await action(); } finally { show(); }
   };
@@ -55,10 +56,13 @@ function presetCard() {
     const active = activePreset();
     const chip = ({ name }) => button(name, then(() => activate(name)), { "aria-pressed": name === active.name });
     const line = termsLine(active.form) || (active.kind === "any" ? "Tap an example in the photo" : "No terms set");
+    const { scrollLeft } = chips;
+    fill(chips, known.setup.presets.map(chip));
     fill(card,
-      h(".row", { role: "group", "aria-label": "Presets" },
-        known.setup.presets.map(chip), button("New preset", then(editPreset), { symbol: "plus", look: "square" })),
+      h(".row.tight", chips, button("New preset", then(editPreset), { symbol: "plus", look: "square" })),
       h(".row.tight", h("p.grow", line), button("Edit", then(() => editPreset(active)), { symbol: "edit", look: "plain" })));
+    chips.scrollLeft = scrollLeft;
+    requestAnimationFrame(() => chips.querySelector("[aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" }));
   };
   show();
   return card;

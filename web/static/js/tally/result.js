@@ -1,14 +1,13 @@
 // The total in large type, and the first panel: what needs attention, then the figures.
 
 import { button, facts, fill, h, icon } from "../dom.js";
-import { counted } from "../words.js";
 import { doubtfulOf } from "./check.js";
 import { editDetails, editTerms } from "./forms.js";
 import { addPhoto } from "./photos.js";
 
 const REMEDIES = { scale: "Set the scale", length_m: "Enter the length", weight_kg: "Enter the weight", species: "Enter the species" };
 
-export function headline({ session }) {
+export function headline(session) {
   const { summary, preset, complete, state } = session.view;
   if (!summary) return h("p.figure", h("b", state === "queued" ? "…" : "–"), h("span", state === "queued" ? "measuring" : "no result"));
   const [count, ...others] = summary.headline;
@@ -21,7 +20,7 @@ export function headline({ session }) {
   ];
 }
 
-export const figureRows = (figures) =>
+const figureRows = (figures) =>
   figures.map(({ label, text, plus_minus: doubt, note }) => [label, `${text} ${doubt}`.trim(), note]);
 
 export function resultPanel({ session, viewer, open }) {
@@ -37,17 +36,18 @@ export function resultPanel({ session, viewer, open }) {
   const update = () => {
     const { summary, warnings, error, kind, details } = session.view;
     const doubtful = doubtfulOf(session.view).length;
+    const explained = summary?.headline.filter(({ note }) => note);
     fill(element,
       error && h(".notice.bad.column", { role: "alert" }, error.message, button("Try again", () => session.retry())),
       kind.name === "any" && summary && button("Tap an example", () => open("edit", "like"), { symbol: "like", look: "primary" }),
       summary?.hints.map(remedy),
       warnings.filter(({ code }) => code !== "photo_failed").map(({ message }) => h("p.notice", message)),
-      doubtful > 0 && button(`Check ${doubtful === 1 ? "this" : "these"} ${counted(doubtful, kind.noun, kind.plural)}`,
+      doubtful > 0 && button(doubtful === 1 ? `Check this ${kind.noun}` : `Check these ${doubtful} ${kind.plural}`,
         () => open("edit", "check"), { symbol: "eye", look: "primary" }),
       h(".row.even",
         button("Add photo", () => addPhoto(session), { symbol: "plus" }),
         button(details.name ? "Rename" : "Name it", () => editDetails(session), { symbol: "details" })),
-      summary && h("section.card", facts(figureRows(summary.headline))),
+      explained?.length > 0 && h("section.card", facts(figureRows(explained))),
       summary?.groups.map(({ title, figures }) => h("section.card", h("h2", title), facts(figureRows(figures)))));
   };
   return { element, update };

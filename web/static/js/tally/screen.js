@@ -48,7 +48,7 @@ export async function tallyScreen(signal, id) {
   const showStatus = () => fill(status, statusOf(session));
   session.on("tally", () => {
     bar.querySelector("h1").textContent = session.view.details.name || capital(session.view.kind.plural);
-    fill(total, headline({ session, open }));
+    fill(total, headline(session));
     panel ? panel.update() : open("result");
   });
   session.on("pick", () => panel.update());

@@ -17,6 +17,7 @@ export function selectTool({ session, viewer, update }) {
     tap: (point, object) => {
       const others = several ? session.pickedObjects.filter((other) => other !== object) : [];
       session.pick(object && !(several && session.picked.has(object.id)) ? [...others, object] : others);
+      if (object && !several) viewer.enlarge(object);
     },
     bar: () => {
       const objects = session.pickedObjects;
@@ -77,6 +78,8 @@ export function reshaper(session, viewer) {
   const handles = () => {
     if (!present()) return [];
     const { object, centre, factor } = draft;
+    const span = viewer.toScreen([object.reach, 0])[0] - viewer.toScreen([0, 0])[0];
+    if (span < MIN_HANDLE_GAP_PX) return []; // A pan that began near it would resize it.
     if (object.midline) {
       const drop = () => send({ action: "ends", start: draft.start, end: draft.end });
       return ["start", "end"].map((tip) => ({ point: draft[tip], move: (to) => { draft[tip] = to; }, drop }));
@@ -85,13 +88,13 @@ export function reshaper(session, viewer) {
     const edge = [centre[0] + side * object.radius * factor, centre[1]];
     const drop = () => send({ action: "resize", centre: draft.centre, factor: draft.factor });
     const resize = (to) => { draft.factor = Math.max(0.1, Math.hypot(to[0] - centre[0], to[1] - centre[1]) / object.radius); };
-    const isRoomy = Math.abs(viewer.toScreen(edge)[0] - viewer.toScreen(centre)[0]) > MIN_HANDLE_GAP_PX;
-    return [{ point: edge, move: resize, drop }, ...(isRoomy ? [{ point: centre, move: (to) => { draft.centre = to; }, drop }] : [])];
+    return [{ point: edge, move: resize, drop }, { point: centre, move: (to) => { draft.centre = to; }, drop }];
   };
   const paint = (context, px) => {
     if (!present()) return;
     const { object, centre, factor } = draft;
     const moved = (point) => point.map((value, axis) => centre[axis] + (value - object.centre[axis]) * factor);
+    if (factor === 1 && centre === object.centre) return;
     stroke(context, pathOf(object.rings.map((ring) => ring.map(moved))), HIGHLIGHT, 1.5 * px);
   };
   return { handles, paint };

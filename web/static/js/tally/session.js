@@ -3,7 +3,7 @@
 
 import { get, pause, post, query } from "../api.js";
 import { sendEdit } from "../edits.js";
-import { outbox, waiting } from "../outbox.js";
+import { isGoing, outbox, waiting } from "../outbox.js";
 import { pathOf } from "../picture/paint.js";
 
 const WATCH_MS = 3000;
@@ -75,7 +75,7 @@ export class Session extends EventTarget {
     while (!this.signal.aborted) {
       const woken = new Promise((resolve) => { this.#wake = resolve; });
       const before = this.latest?.version;
-      const isUnsent = !this.view && waiting.some(({ id }) => id === this.id);
+      const isUnsent = !this.view && waiting.some((item) => item.id === this.id && isGoing(item));
       if (!isUnsent && !(document.hidden && this.view)) await this.#fetch();
       const isFresh = this.isMeasuring && this.latest.version !== before;
       if (!isFresh) await Promise.race([woken, pause(this.isMeasuring && !this.problem ? 200 : WATCH_MS)]);

@@ -20,6 +20,7 @@ export function sizesPanel({ session, viewer }) {
   viewer.tool = {
     tap: (point, object) => {
       reveal = true;
+      if (object) viewer.focus(object);
       session.pick(object ? [object] : []);
     },
   };
@@ -33,15 +34,16 @@ export function sizesPanel({ session, viewer }) {
   const update = () => {
     const { summary } = session.view;
     if (!summary) return fill(element, h("p.empty", "There is nothing to show yet."));
-    const sideways = element.querySelector(".objects .table")?.scrollLeft ?? 0;
-    const change = (changes) => { Object.assign(state, changes); update(); };
+    const rows = () => element.querySelector(".objects .table");
+    const { scrollLeft = 0, scrollTop = 0 } = rows() ?? {};
+    const change = (changes) => { Object.assign(state, changes); rows().scrollTop = 0; update(); };
     const picked = session.pickedObjects[0]?.number;
     fill(element,
       summary.histogram.bins.length > 0 && histogram(summary.histogram),
       plainTable(summary.classes), plainTable(summary.parts),
       objectTable(summary.objects, state, { picked, reveal, change, showObject }),
       plainTable(summary.sections));
-    element.querySelector(".objects .table").scrollLeft = sideways;
+    rows().scrollTo(scrollLeft, scrollTop);
     if (reveal) element.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "center" });
     reveal = false;
   };
