@@ -51,9 +51,11 @@ def photograph_stack(
     return photograph(stack, camera, placards)
 
 
-def long_stack(length_m: float, seed: int = 0, height_mm: float = 2200) -> Stack:
-    mean_end_mm2 = math.pi * 110**2 * 1.12
-    return build_stack(round((length_m * 1000 - height_mm) * height_mm * PACKING / mean_end_mm2), seed, height_mm)
+def long_stack(length_m: float, seed: int = 0, jut_mm: float = 25) -> Stack:
+    height_mm, mean_end_mm2 = 2200, math.pi * 110**2 * 1.12
+    return build_stack(
+        round((length_m * 1000 - height_mm) * height_mm * PACKING / mean_end_mm2), seed, height_mm, jut_mm=jut_mm
+    )
 
 
 def photograph_walk(
@@ -63,9 +65,10 @@ def photograph_walk(
     marker: bool = True,
     *,
     overlap: float = 0.6,
+    jut_mm: float = 25,
 ) -> Iterator[Shot]:
     """Photos along `long_stack(length_m, seed)` from left to right, by a hand that wavers. The first has the marker."""
-    stack, rng = long_stack(length_m, seed), np.random.default_rng([seed, 1])
+    stack, rng = long_stack(length_m, seed, jut_mm), np.random.default_rng([seed, 1])
     low, high = stack.rings_mm.min(axis=(0, 1)), stack.rings_mm.max(axis=(0, 1))
     placards = [Placard((low[0] + 1500, -500, 0))] * marker
     x, phase = low[0] + 1200, rng.uniform(0, 7)

@@ -49,7 +49,7 @@ class Ellipses:
     def of(cls, objects: Sequence[Found]) -> "Ellipses":
         rings = stacked([found.outline if found.whole is None else found.whole for found in objects])
         centres, covariances = moments(rings)
-        radii = np.sqrt(areas(rings) / np.pi)
+        radii = np.maximum(np.sqrt(areas(rings) / np.pi), 1)
         clear = np.array([not (found.cut_off or found.hidden or found.whole is None) for found in objects], bool)
         shares = np.ones(len(radii))
         hidden = [index for index, found in enumerate(objects) if found.hidden]

@@ -25,12 +25,13 @@ PROBE_BLUR = 0.28
 MAX_SEEDS, MAX_GROWN = 250, 5
 SIZE_WEIGHT = 2.0
 """A misfit is in radii. An error of 10% in size counts as one of 0.2 radii in place."""
-MATCHED_MISFIT, LEAST_MISFIT = 0.7, 0.02
+MATCHED_MISFIT, CHANCE_MISFIT, LEAST_MISFIT = 0.7, 0.75, 0.02
 MAX_MISFIT_OF_RIVAL = 0.55
 MIN_EVIDENCE = 8.0
 MAX_ZOOM = 3.0
-TURNS_DEG = (0, 20, -20, 90, -90, 180)
-"""A camera that points straight down does not know which way is up."""
+ATTEMPTS = ((0, 1.0), (0, 0.4), (20, 1.0), (-20, 1.0), (90, 1.0), (-90, 1.0), (180, 1.0))
+"""A turn in degrees, since a camera that points straight down does not know which way is up; and how much an offset
+in x counts, since an end that juts out seems to move sideways as one walks past it."""
 MAX_PAIRS_AT_ONCE = 1_000_000
 
 
@@ -70,12 +71,18 @@ def nearest(points: Floats, others: Floats, count: int = 1) -> Indices:
 class Constellation:
     centres: Points
     radii: Floats
-    size: tuple[int, int]
+    size: Points
 
     @classmethod
     def of(cls, finding: Finding) -> "Constellation":
         seen = Ellipses.of([found for found in finding.objects if not found.stray and found.whole is not None])
-        return cls(seen.centres, seen.radii, (finding.photo.width, finding.photo.height))
+        return cls(seen.centres, seen.radii, np.array([finding.photo.width, finding.photo.height], float))
+
+    def through(self, linear: Floats) -> "Constellation":
+        """With the centres moved, and the sizes as they are."""
+        if (linear == np.eye(3)).all():
+            return self
+        return replace(self, centres=mapped(linear, self.centres), size=mapped(linear, self.size))
 
     @cached_property
     def neighbours(self) -> Indices:
@@ -124,18 +131,16 @@ def overlay(first: Constellation, second: Constellation) -> Floats | None:
     """The homography from the first photo to the second, if they surely overlap."""
     if min(len(first.radii), len(second.radii)) < MIN_SHARED:
         return None
-    for factor in np.exp(1j * np.radians(TURNS_DEG)):
-        turn = similarity(factor)
-        turned = first if factor == 1 else replace(first, centres=mapped(turn, first.centres))
-        if (homography := _upright_overlay(turned, second)) is not None:
-            homography = homography @ turn
-            back = second.within(np.linalg.inv(homography), first)
-            if len(back) and np.median(second.misfits(back, np.linalg.inv(homography), first)[1]) < MATCHED_MISFIT:
-                return homography
+    for turn_deg, x_weight in ATTEMPTS:
+        squeeze = np.diag([x_weight, 1, 1])
+        turn = squeeze @ similarity(np.exp(1j * np.radians(turn_deg)))
+        one, other = first.through(turn), second.through(squeeze)
+        if (homography := _upright_overlay(one, other, CHANCE_MISFIT * x_weight**0.3)) is not None:
+            return np.asarray(np.linalg.inv(squeeze) @ _even_handed(one, other, homography) @ turn)
     return None
 
 
-def _upright_overlay(first: Constellation, second: Constellation) -> Floats | None:
+def _upright_overlay(first: Constellation, second: Constellation, chance_misfit: float) -> Floats | None:
     grown: list[_Overlay] = []
     seeds, affines = _seeds(first, second)
     for _ in range(MAX_GROWN):
@@ -151,11 +156,28 @@ def _upright_overlay(first: Constellation, second: Constellation) -> Floats | No
         other[0] = False
         seeds, affines = seeds[other], affines[other]
         grown += [found] if found else []
-    grown = [each for each in grown if _is_sure(each, MATCHED_MISFIT)]
+    grown = [each for each in grown if _is_sure(each, chance_misfit)]
     if not grown:
         return None
     best = min(grown, key=lambda each: each.misfit * (1 + 8 / each.shared))
-    return best.homography if _is_sure(best, _rival_misfit(first, second, best)) else None
+    return best.homography if _is_sure(best, min(chance_misfit, _rival_misfit(first, second, best))) else None
+
+
+def _even_handed(first: Constellation, second: Constellation, homography: Floats) -> Floats:
+    """Halfway between the fit forwards and the fit backwards. Either has a slight bias, which a walk would add up."""
+    backwards = np.linalg.inv(_rematched(second, first, np.linalg.inv(homography)))
+    points = first.centres[first.within(homography, second)]
+    both = np.stack([_rematched(first, second, homography), backwards])
+    return refitted(homography, points, mapped(both, points).mean(axis=0))
+
+
+def _rematched(first: Constellation, second: Constellation, homography: Floats) -> Floats:
+    for _ in range(2):
+        inside = first.within(homography, second)
+        partners, misfits = first.misfits(inside, homography, second)
+        if (matched := misfits < MATCHED_MISFIT).sum() > 4:
+            homography = refitted(homography, first.centres[inside[matched]], second.centres[partners[matched]])
+    return homography
 
 
 def _is_sure(found: _Overlay, rival_misfit: float) -> bool:
@@ -235,7 +257,7 @@ def _rival_misfit(first: Constellation, second: Constellation, found: _Overlay) 
     places = mapped(found.homography, first.centres[inside])
     middle = nearest(np.median(places, axis=0)[None], second.centres)[0, 0]
     seed = inside[nearest(second.centres[middle][None], places)[0, 0]]
-    rivals = [MATCHED_MISFIT]
+    rivals = [np.inf]
     for neighbour in second.neighbours[middle, 1:7]:
         shift = np.eye(3)
         shift[:2, 2] = second.centres[neighbour] - second.centres[middle]

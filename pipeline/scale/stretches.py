@@ -170,9 +170,7 @@ def _shared_points(joint: Joint, surveys: Sequence[Survey], skies: Sequence[Cons
     first, second = skies[joint.first], skies[joint.second]
     inside = first.within(joint.homography, second)
     if len(inside) < 4:
-        inside = np.argsort(
-            np.linalg.norm(mapped(joint.homography, first.centres) - np.divide(second.size, 2), axis=1)
-        )[:8]
+        inside = np.argsort(np.linalg.norm(mapped(joint.homography, first.centres) - second.size / 2, axis=1))[:8]
     misfit = float(np.median(first.misfits(inside, joint.homography, second)[1])) if len(second.radii) else 1.0
     points = first.centres[inside[np.linspace(0, len(inside) - 1, SAMPLES).astype(int)]]
     error = misfit * first.radii[inside].mean() / np.linalg.norm(points.std(axis=0)) * (SAMPLES / len(inside)) ** 0.5

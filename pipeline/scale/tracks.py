@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 from ..geometry import Floats, Points
 from ..objects import Finding
 from .clues import Ellipses
-from .constellation import MIN_SHARED, Indices, nearest, refitted
-from .homography import local_zoom, mapped
+from .constellation import MIN_SHARED, SIZE_WEIGHT, Indices, nearest, refitted
+from .homography import local_zoom, mapped, similarity
 
 PHOTOS_COMPARED = 4
 """Each photo is matched with this many on either side, so an object that one of them missed is still known again."""
 MIN_SHARE_OF_CHANCES = 0.4
 """An object counts if it was found in this share of the photos that had it in full view."""
-MAX_OFFSET_RADII, MAX_SIZE_RATIO = 1.0, 2.0
+MAX_OFFSET_RADII = 1.0
+ALONG_THE_WALK_WEIGHT = 0.45
+"""An end that juts out seems to move as one walks past it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,15 +114,24 @@ def _same_objects(first: Sightings, second: Sightings) -> tuple[Indices, Indices
 
 
 def _mutually_nearest(first: Sightings, second: Sightings, homography: Floats) -> tuple[Indices, Indices]:
+    """Pair by place and size, and then what is left by place alone, as a partly hidden object has no sure size."""
     places = mapped(homography, first.seen.centres)
     radii = first.seen.radii * local_zoom(homography, first.seen.centres)
     here = np.flatnonzero((np.minimum(places, second.size - places) > -radii[:, None]).all(axis=1))
-    if not len(here) or not len(second.sized):
-        return here[:0], here[:0]
-    there = nearest(places[here], second.seen.centres)[:, 0]
-    mutual = here[nearest(second.seen.centres[there], places[here])[:, 0]] == here
-    smaller, larger = np.sort([radii[here], second.seen.radii[there]], axis=0)
-    close = np.linalg.norm(places[here] - second.seen.centres[there], axis=1) < MAX_OFFSET_RADII * larger
-    alike = (larger < MAX_SIZE_RATIO * smaller) | ~(first.seen.clear[here] & second.seen.clear[there])
-    same = mutual & close & alike
-    return here[same], there[same]
+    there = np.arange(len(second.sized))
+    travel = np.angle((mapped(homography, first.size / 2) - second.size / 2) @ (1, 1j))
+    pairs = [np.zeros((2, 0), np.intp)]
+    for along_weight, size_weight in ((ALONG_THE_WALK_WEIGHT, SIZE_WEIGHT), (1, 0)):
+        if not len(here) or not len(there):
+            break
+        axes = similarity(np.exp(-1j * travel))[:2, :2].T * (along_weight, 1)
+        ours = np.c_[places[here] @ axes, size_weight * radii[here]]
+        theirs = np.c_[second.seen.centres[there] @ axes, size_weight * second.seen.radii[there]]
+        partners = nearest(ours, theirs)[:, 0]
+        mutual = nearest(theirs[partners], ours)[:, 0] == np.arange(len(ours))
+        reach = MAX_OFFSET_RADII * np.maximum(radii[here], second.seen.radii[there[partners]])
+        same = mutual & (np.linalg.norm(ours - theirs[partners], axis=1) < reach)
+        pairs.append(np.array([here[same], there[partners[same]]]))
+        here, there = here[~same], np.delete(there, partners[same])
+    here, there = np.concatenate(pairs, axis=1)
+    return here, there

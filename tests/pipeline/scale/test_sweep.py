@@ -49,6 +49,14 @@ def test_each_log_counts_once_at_its_true_size(direction, focal, length_mm):
     assert not any(found.cut_off for objects in counted(sweep, findings) for found in objects)
 
 
+def test_a_rough_face_neither_breaks_the_walk_nor_shrinks_it():
+    shots, stack = list(photograph_walk(30, jut_mm=70)), long_stack(30, jut_mm=70)
+    findings = findings_of(shots)
+    sweep = join(findings, LOGS)
+    assert sum(map(len, sweep.owned)) == pytest.approx(len(stack.looks), abs=3)
+    assert face_mm2(sweep, findings) == pytest.approx(np.pi / 4 * (stack.diameters_mm**2).sum(), rel=0.025)
+
+
 def test_the_doubt_grows_away_from_the_marker_and_a_second_one_ends_that():
     one = join(findings_of(SHOTS), LOGS).scales
     last = photograph(STACK, SHOTS[-1].camera, [Placard((SHOTS[-1].camera.target_mm[0] - 800, -400, 0))])
