@@ -1,10 +1,9 @@
 """The weights of a tap's cues, from the training photos: python -m tallycam.models.training.tap_weights DATA/train"""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +19,16 @@ from ...pipeline.geometry import Floats, Points, contains
 from ...pipeline.objects import Found
 from ...pipeline.photo import Photo
 from ..kinds import load_kind
-from .cutouts import labelled_set
-from .scenes import on_the_ground
+from .canvas import Pose
+from .cutouts import backgrounds, cutouts, fish_photos, labelled_set
+from .scenes import log_uniform, new_canvas, patch_of, spots
 
 PHOTO_SETS = ("logs-mill", "logs-poles", "apples-orchard", "apples-bins", "potatoes-bins", "produce-bins", "pebbles")
+SOURCES = {"any": (*PHOTO_SETS, "apples", "potatoes"), "fish": ("fish-photos", "fish")}
+"""By the kind whose shape model they are tapped with."""
 PASTED_GROUPS = ("apples", "potatoes", "fish")
-TAPS_A_SOURCE = 240
+SCENE_SIZE = (960, 720)
+TAPS_A_SOURCE = 200
 TAPS_A_PHOTO = 4
 MIN_RADIUS_PX = 10
 RIDGE = 3.0
@@ -46,20 +49,37 @@ def point_on(rng: Generator, found: Found, reach: float) -> Points:
     return np.asarray(points[(2 * contains(found.outline, points) + inner).argmax()])
 
 
+def pasted_scene(rng: Generator, data: Path, group: str) -> tuple[Photo, list[Found], list[Found]]:
+    """Cut-outs of many sizes, which may lie partly behind each other, on the ground or among leaves."""
+    orchard, grounds, pieces = labelled_set(data, "apples-orchard"), backgrounds(data), cutouts(data, group)
+    leafy = group == "apples" and rng.random() < 0.7
+    ground = orchard[rng.integers(len(orchard))].pixels() if leafy else grounds[rng.integers(len(grounds))]
+    canvas = new_canvas(rng, patch_of(rng, ground, SCENE_SIZE, rng.uniform(1, 3)))
+    usual_px = log_uniform(rng, 60, 260) * (2 if group == "fish" else 1)
+    lengths_px = [usual_px * log_uniform(rng, 0.6, 1.4) for _ in range(rng.integers(2, 25))]
+    for x, y, length_px in spots(rng, SCENE_SIZE, lengths_px, 0.3 if group == "fish" else 0.7):
+        bend_rad = rng.normal(0, 0.5) * (group == "fish")
+        pose = Pose(x, y, length_px, rng.uniform(0, 2 * np.pi), rng.uniform(0.75, 1.1), bend_rad)
+        canvas.paste(pieces[rng.integers(len(pieces))], pose, group)
+    shown = [(Found.outlined(ring.clip(0, SCENE_SIZE)), share) for ring, share in canvas.visible() if share > 0.1]
+    return Photo.of(canvas.rgb), [found for found, _ in shown], [found for found, share in shown if share > 0.5]
+
+
+def training_photo(rng: Generator, data: Path, name: str) -> tuple[Photo, list[Found], list[Found]]:
+    """A photo, all its objects, and those whose outlines can be trusted."""
+    photos = fish_photos(data) if name == "fish-photos" else labelled_set(data, name)
+    labelled = photos[rng.integers(len(photos))]
+    photo, objects = Photo.read(labelled.path), {label: Found.outlined(label.ring) for label in labelled.labels}
+    usable = (label for label in objects if not label.is_box or in_frame(photo, label.ring, 2).all())
+    return photo, list(objects.values()), [objects[label] for label in usable if not label.doubtful]
+
+
 def trials(data: Path, source: str, seed: int = 0) -> Iterator[Trial]:
     """Endless taps on a training set, or on pasted scenes of a group. Every other one has no neighbours to go by."""
     rng = np.random.default_rng(seed)
-    for number in count():
-        if source in PASTED_GROUPS:
-            canvas = on_the_ground(data, source, 1000 * seed + number, held_out=False)
-            photo, objects = Photo.of(canvas.rgb), [Found.outlined(ring) for ring, _ in canvas.visible()]
-            sure = objects
-        else:
-            photos = labelled_set(data, source)
-            labelled = photos[rng.integers(len(photos))]
-            photo, objects = Photo.read(labelled.path), [Found.outlined(label.ring) for label in labelled.labels]
-            sure = [found for found, label in zip(objects, labelled.labels, strict=True) if not label.doubtful]
-        sure = [found for found in sure if found.radius_px > MIN_RADIUS_PX and in_frame(photo, found.outline, 2).all()]
+    while True:
+        photo, objects, sure = (pasted_scene if source in PASTED_GROUPS else training_photo)(rng, data, source)
+        sure = [found for found in sure if found.radius_px > MIN_RADIUS_PX]
         for turn, index in enumerate(rng.permutation(len(sure))[:TAPS_A_PHOTO]):
             others = [found for found in objects if found is not sure[index] and rng.random() < 0.85 * (turn % 2)]
             yield Trial(photo, sure[index], point_on(rng, sure[index], 0.9), others)
@@ -72,13 +92,13 @@ def overlaps(wanted: Found, rings: Points) -> Floats:
     return np.asarray((masks & truth).sum(axis=(1, 2)) / (masks | truth).sum(axis=(1, 2)))
 
 
-def examples(data: Path, source: str) -> Iterator[tuple[dict[str, Floats], Floats]]:
+def examples(data: Path, kind: str, source: str) -> Iterator[tuple[dict[str, Floats], Floats]]:
     """For each tap, its candidates' cues and IoUs."""
-    model = shape_model(load_kind("fish" if source == "fish" else "any"))
+    model = shape_model(load_kind(kind))
     for trial in islice(trials(data, source), TAPS_A_SOURCE):
         tap = tap_at(trial.photo, model, trial.point, Neighbours(trial.neighbours))
         rings = candidates(tap)
-        yield cues(tap, rings), overlaps(trial.wanted, rings)
+        yield cues(tap, rings), overlaps(trial.wanted, rings.clip(0, (trial.photo.info.width, trial.photo.info.height)))
 
 
 def fit_weights(taps: Sequence[tuple[dict[str, Floats], Floats]]) -> dict[str, float]:
@@ -105,5 +125,9 @@ def _softmax(values: Floats) -> Floats:
 
 
 if __name__ == "__main__":
-    all_taps = [tap for source in PHOTO_SETS + PASTED_GROUPS for tap in examples(Path(sys.argv[1]), source)]
-    print(json.dumps(fit_weights(all_taps), indent=4))
+    for_ellipses, for_silhouettes = (
+        fit_weights([tap for source in sources for tap in examples(Path(sys.argv[1]), kind, source)])
+        for kind, sources in SOURCES.items()
+    )
+    for cue, weight in for_ellipses.items():
+        print(f'    "{cue}": ({weight}, {for_silhouettes[cue]}),')

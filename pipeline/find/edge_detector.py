@@ -27,7 +27,7 @@ MIN_IN_FRAME = 0.45
 MIN_SUPPORT = 0.5
 MAX_OVERLAP = 0.35
 RIM_WIDTH = 0.04
-"""In radii. An ellipse this far inside another all round is its well or its food; a nearer one is a rival for its rim."""
+"""In radii. An ellipse this far inside another all round is its well or its food; a nearer one vies for its rim."""
 MIN_SIZE = 0.45
 """Of the largest plate. A side plate is over half as wide as a dinner plate, and a cup about a third."""
 

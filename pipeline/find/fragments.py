@@ -40,7 +40,8 @@ def gradient_tensor(lab: Floats) -> Floats:
     """(H, W, 3): the squared gradient summed over the colours, and its two parts along twice its angle."""
     along_x, along_y = cv2.Sobel(lab, -1, 1, 0, scale=1 / 8), cv2.Sobel(lab, -1, 0, 1, scale=1 / 8)
     xx, yy, xy = (
-        cv2.transform(product, np.ones((1, 3))) for product in (along_x * along_x, along_y * along_y, along_x * along_y)
+        cv2.transform(product, np.ones((1, lab.shape[2])))
+        for product in (along_x * along_x, along_y * along_y, along_x * along_y)
     )
     return np.asarray(cv2.merge([xx + yy + 1e-6, xx - yy, 2 * xy]))
 

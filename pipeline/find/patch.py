@@ -46,9 +46,8 @@ class Patch:
 
     def pixels(self, photo: Photo) -> Pixels:
         """From what is decoded already, since decoding again would take longer than all the rest."""
-        view = photo.at_least(min(self.zoom, photo.decoded.zoom))
-        left, top = (self.corner * view.zoom).tolist()
-        return Photo.of(view.pixels).window(left, top, self.width, self.height, self.zoom / view.zoom)
+        left_px, top_px = self.corner.tolist()
+        return photo.window(left_px, top_px, self.width, self.height, self.zoom, decode=False)
 
     def filled(self, rings: Iterable[Points]) -> Mask:
         """The pixels that any of the rings touches."""

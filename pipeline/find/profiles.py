@@ -57,10 +57,11 @@ def steps_across(photo: Photo, rings: Points, spacings_px: Floats, count: int) -
     return np.diff(colours_at(photo, rings[:, :, None] + normals_of(rings)[:, :, None] * offsets, spacings_px), axis=2)
 
 
-def snapped(photo: Photo, rings: Points, reach: float, stiffness: float = 0.05) -> Points:
-    """Each ring (M, N, 2) under the affine map that best lays it on the edges within `reach` of its radius.
+def snapped(photo: Photo, rings: Points, reach: float, stiffness: float, *, supple: bool = False) -> Points:
+    """Each ring (M, N, 2), moved and stretched to lie on the edges within `reach` of its radius.
 
-    An ellipse stays an ellipse. `stiffness` resists all but a shift and a change of size.
+    An ellipse stays an ellipse, unless it is `supple` and so may bend and taper too. `stiffness` resists all but a
+    shift and a change of size.
     """
     radii = radii_of(rings) + 1e-9
     spacings_px = radii * reach / (SNAP_STEPS // 2)
@@ -73,14 +74,23 @@ def snapped(photo: Photo, rings: Points, reach: float, stiffness: float = 0.05) 
     moves = (sharpened @ places / sharpened.sum(axis=2)) * reach / (SNAP_STEPS // 2)
     weights = peaks / (peaks + np.median(peaks, axis=1, keepdims=True)) * in_frame(photo, rings, 1)
 
-    x, y = np.moveaxis((rings - rings.mean(axis=1, keepdims=True)) / radii[:, None, None], -1, 0)
-    one, zero = np.ones_like(x), np.zeros_like(x)
-    fields = np.stack([np.stack([one, zero, x, x, y], axis=-1), np.stack([zero, one, y, -y, x], axis=-1)], axis=-2)
+    fields = _fields((rings - rings.mean(axis=1, keepdims=True)) / radii[:, None, None], supple)
     effects = (normals_of(rings)[..., None, :] @ fields)[..., 0, :]
-    resistance = np.diag([0.01, 0.01, 0.01, stiffness, stiffness]) * rings.shape[1] / 4
+    resistance = np.diag(np.where(np.arange(fields.shape[-1]) < 3, 0.01, stiffness)) * rings.shape[1] / 4
     trust = weights
     for _ in range(3):
         weighted = (effects * trust[..., None]).swapaxes(1, 2)
         amounts = np.linalg.solve(weighted @ effects + resistance, weighted @ moves[..., None])
         trust = weights / (1 + (((effects @ amounts)[..., 0] - moves) / (0.3 * reach)) ** 2)
     return np.asarray(rings + (fields @ amounts[:, None])[..., 0] * radii[:, None, None])
+
+
+def _fields(points: Points, supple: bool) -> Floats:
+    """(..., 2, K): how each point moves under two shifts, growth, two stretches and, if supple, a turn and bends."""
+    x, y = np.moveaxis(points, -1, 0)
+    one, zero = np.ones_like(x), np.zeros_like(x)
+    moves = [(one, zero), (zero, one), (x, y), (x, -y), (y, x)]
+    if supple:
+        curves = (x * x / 2, x * y, y * y / 2)
+        moves += [(-y, x), *((curve, zero) for curve in curves), *((zero, curve) for curve in curves)]
+    return np.asarray(np.moveaxis(np.array(moves), (0, 1), (-1, -2)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import TallyError
-from ..geometry import Point, Points, areas, contains, resampled
+from ..geometry import Point, Points, areas, contains, directions, resampled
 from ..kind import Kind
 from ..objects import Found
 from ..photo import Photo
@@ -18,13 +18,12 @@ from .scene import Scene
 from .shape_cut import Round, ShapeCut, patch_for
 from .shapes import RING_POINTS, nearest_on_rings, shape_model
 from .tap_start import start_at
+from .whole import SIZEABLE_SHARE
 
 STAIRCASE_PX = 0.8
 """On the patch. An outline this near its shape differs from it only by the steps of the pixels."""
 MIN_SHARE_COVERED = 0.1
 """An object is hidden when others cover this much of its shape."""
-MIN_SHARE_SEEN = 0.4
-"""With less of its shape in sight, an object is not sized."""
 
 
 def refine(scene: Scene) -> Scene:
@@ -49,39 +48,49 @@ def refine(scene: Scene) -> Scene:
     return replace(scene, objects=tuple(neighbours.objects))
 
 
-def outline_at(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found] = ()) -> Found:
+def outline_at(
+    photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found] = (), *, use_net: bool = True
+) -> Found:
     """The object under a point. It keeps out of the neighbours, but for any that the point itself lies in."""
-    cut = cut_at(photo, kind, point, neighbours)
-    if rounds := list(cut.rounds()):
-        return as_found(cut, rounds[-1])
-    return Found((cut.start.clip(0, (photo.info.width, photo.info.height)),), None, 1.0, hidden=True)
-
-
-def cut_at(photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Found] = ()) -> ShapeCut:
-    """The graph that a tap sets up."""
-    seed, others, model = np.array(point, np.float64), Neighbours(neighbours), shape_model(kind)
+    seed, others = np.array(point, np.float64), Neighbours(neighbours)
     if not in_frame(photo, seed):
         size = f"{photo.info.width}×{photo.info.height}"
         raise TallyError(
             "outside_photo", f"The point {point[0]:g},{point[1]:g} lies outside the photo, which is {size}."
         )
-    # What lies on a plate is often the better object close up, so only the whole photo's edges show what is meant.
-    dishes = outermost_ellipses(photo) if kind.recipes["auto"].detect == "edges" else []
-    under = [dish for dish in dishes if contains(dish.outline, seed)]
-    start = max(under, key=lambda dish: dish.confidence).outline if under else start_at(photo, model, seed, others)
+    start = _start(photo, kind, seed, others, use_net)
     patch = patch_for(photo, start, seed)
-    return ShapeCut(photo, model, start, patch, others.taken(patch, but=others.holding(seed)), seed)
+    cut = ShapeCut(photo, shape_model(kind), start, patch, others.taken(patch, but=others.holding(seed)), seed)
+    if rounds := list(cut.rounds()):
+        return as_found(cut, rounds[-1])
+    # Next to nothing is free here. The object is marked and counted, but has no size.
+    room_px = lengths(patch.grid()[cut.barred] - seed).min(initial=cut.radius_px / patch.zoom)
+    mark = seed + max(room_px, 0.5) * directions(RING_POINTS)
+    return Found((mark.clip(0, (photo.info.width, photo.info.height)),), None, 1.0, hidden=True)
+
+
+def _start(photo: Photo, kind: Kind, seed: Points, others: Neighbours, use_net: bool) -> Points:
+    sightings = []
+    if kind.recipes["auto"].detect == "edges":
+        # Close up, the food is often the better object. Only the whole photo's edges show that a plate is meant.
+        if under := [dish for dish in outermost_ellipses(photo) if contains(dish.outline, seed)]:
+            return max(under, key=lambda dish: dish.confidence).outline
+    elif use_net and kind.net and kind.net.is_file():
+        from .tap_net import sightings_at  # Here, so that plates and the classic method never load LiteRT.
+
+        sightings = sightings_at(photo, kind, seed)
+    return start_at(photo, shape_model(kind), seed, others, sightings)
 
 
 def as_found(cut: ShapeCut, last: Round) -> Found:
     """The object that the rounds ended on."""
     outline = _without_staircase(cut, last.outline, last.shape)
     inside = cut.patch.filled([last.shape])
-    cut_off = not in_frame(cut.photo, last.shape).all()
+    cut_off = not in_frame(cut.photo, outline, 1e-6).all()
     hidden = bool(cut.taken[inside].sum() > MIN_SHARE_COVERED * inside.sum())
     whole: Points | None = outline
     if cut_off or hidden:
-        whole = last.shape if last.mask.sum() >= MIN_SHARE_SEEN * areas(last.shape) * cut.patch.zoom**2 else None
+        whole = last.shape if last.mask.sum() >= SIZEABLE_SHARE * areas(last.shape) * cut.patch.zoom**2 else None
     return Found((outline, *cut.pieces_of(last.mask)[1:]), whole, 1.0, cut_off=cut_off, hidden=hidden)
 
 

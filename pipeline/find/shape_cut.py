@@ -1,5 +1,6 @@
 """The iterated shape-bias graph cut of one object. Equation numbers are the paper's; see docs/shape-bias.md."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,16 +13,19 @@ from .fragments import split_edges
 from .mincut import cut_grid
 from .patch import Mask, Patch
 from .profiles import in_frame, lab_of, lengths, normals_of, radii_of
-from .shapes import FRAGMENT_POINTS, ShapeModel, nearest_on_rings
+from .shapes import FRAGMENT_POINTS, ShapeModel, nearest_on_rings, turning_forwards
 
-RADIUS_RANGE_PX = (24, 64)
+RADIUS_RANGE_PX = (24, 60)
 """The object is cut at a zoom that gives it a radius in this range."""
+MAX_PATCH_PIXELS = 30_000
 MARGIN = 0.4
 """In radii round the starting shape."""
 OUTLINE_POINTS = 64
-SHAPE_PULL = 15.0
-"""χ. At a confidence of 1, a round's pull gives way to a perfect edge that lies within sqrt(2 / χ) radii."""
-COLOUR_PULL = 2.0
+SHAPE_PULL = 9.0
+"""χ. At a confidence of 1, a round's pull gives way to a perfect edge that lies within 1 / sqrt(χ) radii."""
+COLOUR_PULL = 3.5
+MISPLACED_SHARE = 0.1
+"""Of the pixels that the start puts on the wrong side. It bounds how much a colour can count."""
 SCORE_SIGMA = 0.22
 """σ of equation 10."""
 GOOD_SCORE = 0.2
@@ -51,9 +55,11 @@ class Round:
 
 
 def patch_for(photo: Photo, start: Points, seed: Points | None = None) -> Patch:
-    radius_px = max(float(radii_of(start)), float(np.ptp(start, axis=0).max()) / 8, 0.5)
+    radius_px = max(float(radii_of(start)), 0.5)
+    held = start if seed is None else np.vstack([start, seed])
+    area_px2 = float(np.prod(np.ptp(held, axis=0) + 2 * MARGIN * radius_px))
     zoom = float(np.clip(radius_px * photo.decoded.zoom, *RADIUS_RANGE_PX)) / radius_px
-    return Patch.around(start if seed is None else np.vstack([start, seed]), MARGIN * radius_px, zoom)
+    return Patch.around(held, MARGIN * radius_px, min(zoom, math.sqrt(MAX_PATCH_PIXELS / area_px2)))
 
 
 class ShapeCut:
@@ -62,7 +68,8 @@ class ShapeCut:
     def __init__(
         self, photo: Photo, model: ShapeModel, start: Points, patch: Patch, taken: Mask, seed: Points | None = None
     ) -> None:
-        self.photo, self.model, self.start, self.patch, self.taken = photo, model, start, patch, taken
+        self.photo, self.model, self.patch, self.taken = photo, model, patch, taken
+        self.start = turning_forwards(start)
         self.radius_px = max(float(radii_of(start)) * patch.zoom, 1)
         self.rgb = patch.pixels(photo)
         self.barred = taken | ~in_frame(photo, patch.grid())
@@ -80,13 +87,14 @@ class ShapeCut:
     def rounds(self) -> Iterator[Round]:
         """Cut, fit the shape, move the terminal links, until outline and shape agree. Empty if nothing is left."""
         shape, distance = self.start, 0.0
-        preference = COLOUR_PULL * _colour_odds(self.rgb, self.patch.filled([shape]), ~self.barred)
+        as_object, as_background = COLOUR_PULL * _colour_costs(self.rgb, self.patch.filled([shape]), ~self.barred)
         # Without this, the cost of its own length would shrink an outline that follows no edge.
-        preference += 1
+        as_background += 1
         for _ in range(MAX_ROUNDS):
-            preference += SHAPE_PULL * self._confidence(shape, distance) * self._depths(shape)
-            links = np.where(self.seed, FIXED, np.where(self.barred, -FIXED, preference / self.radius_px))
-            mask = cut_grid(links, self._right, self._down)
+            pull = SHAPE_PULL * self._confidence(shape, distance) * self._depths(shape)
+            as_object, as_background = np.maximum(as_object - pull, 0), np.maximum(as_background + pull, 0)  # (8)
+            preference = np.where(self.barred, -FIXED, (as_background - as_object) / self.radius_px)
+            mask = cut_grid(np.where(self.seed, FIXED, preference), self._right, self._down)
             if not (pieces := self.pieces_of(mask)):
                 return
             outline = pieces[0]
@@ -94,7 +102,7 @@ class ShapeCut:
             shape = self.model.closest(outline, weights)
             gaps_px = lengths(nearest_on_rings(shape, outline) - outline) * self.patch.zoom
             distance = float(np.average(gaps_px, weights=(weights > 0) + 1e-9)) / self.radius_px
-            yield Round(mask, outline, shape, distance, self._energy(mask, links))
+            yield Round(mask, outline, shape, distance, self._energy(mask, np.where(mask, as_object, as_background)))
             if distance * self.radius_px < AGREEMENT_PX:
                 return
 
@@ -131,21 +139,21 @@ class ShapeCut:
         within, beyond = (cv2.distanceTransform(side.view(np.uint8), cv2.DIST_L2, 3) for side in (inside, ~inside))
         return np.asarray(np.where(inside, within - 0.5, 0.5 - beyond).clip(-FIXED, FIXED) / self.radius_px)
 
-    def _energy(self, mask: Mask, links: Floats) -> float:
-        region = np.abs(links[mask != (links > 0)]).sum()
+    def _energy(self, mask: Mask, region_costs: Floats) -> float:
         boundary = self._right[np.diff(mask, axis=1)].sum() + self._down[np.diff(mask, axis=0)].sum()
-        return float(region + boundary) / self.radius_px
+        return float(region_costs[~self.barred].sum() / self.radius_px + boundary) / self.radius_px
 
 
-def _colour_odds(rgb: Pixels, inside: Mask, free: Mask) -> Floats:
-    """How much likelier each pixel's colour is inside than outside, as a logarithm limited to ±2."""
+def _colour_costs(rgb: Pixels, inside: Mask, free: Mask) -> Floats:
+    """(2, H, W): minus the log likelihood of each pixel's colour inside the start, and outside it."""
     red, green, blue = np.moveaxis(rgb // (256 // COLOUR_BINS), -1, 0).astype(np.intp)
     cells = (red * COLOUR_BINS + green) * COLOUR_BINS + blue
-    spread = np.exp(-(np.subtract.outer(np.arange(COLOUR_BINS), np.arange(COLOUR_BINS)) ** 2))
+    spread = np.exp(-(np.subtract.outer(np.arange(COLOUR_BINS), np.arange(COLOUR_BINS)) ** 2)) / np.sqrt(np.pi)
 
     def density(where: Mask) -> Floats:
         counts = np.bincount(cells[where], minlength=COLOUR_BINS**3) / max(1, where.sum())
         cube = spread @ counts.reshape((COLOUR_BINS,) * 3) @ spread
-        return np.asarray((spread @ cube.reshape(COLOUR_BINS, -1)).ravel() + 1e-3)
+        return np.asarray((spread @ cube.reshape(COLOUR_BINS, -1)).ravel() + 1 / COLOUR_BINS**3)
 
-    return np.asarray(np.log(density(inside & free) / density(~inside & free)).clip(-2, 2)[cells])
+    densities = np.stack([density(inside & free), density(~inside & free)])
+    return np.asarray(-np.log(densities + MISPLACED_SHARE * densities[::-1]).astype(np.float32)[:, cells])

@@ -32,6 +32,9 @@ MATCHES_REFINED = 6
 
 
 class ShapeModel(ABC):
+    supple = False
+    """Whether real objects bend and taper away from the examples."""
+
     def __init__(self, examples: Sequence[Points]) -> None:
         self.examples = np.stack([standard_ring(ring) for ring in examples])
         """Rings (K, RING_POINTS, 2) of radius 1 round the origin, the most usual first."""
@@ -71,6 +74,8 @@ class AllEllipses(ShapeModel):
 
 
 class Silhouettes(ShapeModel):
+    supple = True
+
     def closest(self, outline: Points, weights: Floats | None = None) -> Points:
         """Match the trusted stretch of the outline to every stretch of every silhouette, then refine the best few."""
         weights = np.ones(len(outline)) if weights is None else weights + 1e-9
@@ -101,9 +106,14 @@ def shape_model(kind: Kind) -> ShapeModel:
 
 
 def standard_ring(ring: Points) -> Points:
-    """RING_POINTS points at equal steps, turning from x towards y round the origin, with the area of a unit circle."""
-    ring = resampled(ring[::-1] if _runs_backwards(ring) else ring, RING_POINTS)
+    """RING_POINTS points at equal steps, turning forwards round the origin, with the area of a unit circle."""
+    ring = resampled(turning_forwards(ring), RING_POINTS)
     return np.asarray((ring - moments(ring)[0]) / np.sqrt(areas(ring) / np.pi))
+
+
+def turning_forwards(ring: Points) -> Points:
+    """The ring in the order that turns from x towards y."""
+    return ring[::-1] if _runs_backwards(ring) else ring
 
 
 def nearest_on_rings(rings: Points, points: Points) -> Points:

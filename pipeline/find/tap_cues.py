@@ -9,38 +9,40 @@ from ..geometry import Floats, Points, moments, resampled
 from ..objects import Found
 from ..photo import Photo
 from .patch import Mask, Patch
-from .profiles import colours_at, in_frame, lengths, radii_of
+from .profiles import colours_at, in_frame, lengths, normals_of, radii_of
 from .shapes import ShapeModel
 
 LEVELS = np.arange(0.15, 1.4, 0.1)
 """Copies of a ring, shrunk and grown by these factors, are where its colours are sampled."""
 INSIDE, RIM, OUTSIDE = slice(0, 8), slice(7, 10), slice(10, None)
 WEIGHTS = {
-    "edge": 0.64,
-    "edge_leads": 15.45,
-    "hue_edge": 1.23,
-    "dark_seam": 1.69,
-    "rim_changes": -2.19,
-    "edges_inside": 0.98,
-    "edge_just_inside": 1.3,
-    "edges_outside": -1.47,
-    "goes_on": -4.65,
-    "varied_light": 1.04,
-    "varied_hue": 0.37,
-    "crossed": -1.19,
-    "tiny": -33.21,
-    "size": -1.55,
-    "odd_shape": -3.33,
-    "off_centre": -0.93,
-    "beyond_rim": -16.13,
-    "overlaps": -4.45,
-    "touches": 2.04,
-    "unlike_in_size": -1.06,
-    "smaller": -2.48,
-    "unlike_in_colour": -0.8,
-    "out_of_frame": -8.02,
+    "edge": (1.0, 1.24),
+    "edge_runs_on": (0.98, 0.74),
+    "edge_sharp": (-3.16, -11.69),
+    "edge_leads": (16.03, 15.1),
+    "hue_edge": (0.75, 1.26),
+    "dark_seam": (1.72, 1.78),
+    "rim_changes": (-1.92, -0.46),
+    "edges_inside": (2.96, 1.8),
+    "edge_just_inside": (0.51, 0.94),
+    "edges_outside": (-1.39, -3.42),
+    "goes_on": (-4.22, -2.61),
+    "varied_light": (0.95, 0.79),
+    "varied_hue": (0.35, -0.03),
+    "smooth": (-1.88, 0.42),
+    "crossed": (-1.23, 0.27),
+    "tiny": (-5.78, -32.31),
+    "odd_shape": (-2.8, 0.35),
+    "off_centre": (-0.9, -0.95),
+    "beyond_rim": (-21.63, -0.53),
+    "overlaps": (-4.64, -2.22),
+    "touches": (2.21, 2.74),
+    "unlike_in_size": (-0.62, -0.63),
+    "smaller": (-2.54, -0.28),
+    "unlike_in_colour": (-0.84, -0.15),
+    "out_of_frame": (-3.21, -3.65),
 }
-"""As printed by models/training/tap_weights.py. They are the same for every kind."""
+"""As printed by models/training/tap_weights.py: for ellipses, then for silhouettes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +59,13 @@ class Tap:
 
 
 def merits(tap: Tap, rings: Points) -> Floats:
-    return np.asarray(sum(WEIGHTS[name] * cue for name, cue in cues(tap, rings).items()))
+    return np.asarray(sum(WEIGHTS[name][tap.model.supple] * cue for name, cue in cues(tap, rings).items()))
 
 
 def cues(tap: Tap, rings: Points) -> dict[str, Floats]:
     """By name, one number for each ring (M, N, 2)."""
-    centres, radii_px = moments(rings)[0][:, None], radii_of(rings)
-    places = centres[:, None] + (rings - centres)[:, :, None] * LEVELS[:, None]
+    radii_px = radii_of(rings)
+    places = _places(rings, radii_px)
     colours = colours_at(tap.photo, places, radii_px * 0.1)
     seen = in_frame(tap.photo, rings, 1) + 1e-6
     along_rim = _edge_cues(colours)
@@ -77,13 +79,20 @@ def cues(tap: Tap, rings: Points) -> dict[str, Floats]:
     }
 
 
+def _places(rings: Points, radii_px: Floats) -> Points:
+    """(M, N, level, 2). Near the rim the levels follow the normals, which for a long shape miss its centre."""
+    centres = moments(rings)[0][:, None, None]
+    offsets_px = radii_px[:, None, None, None] * (np.maximum(LEVELS, 0.75) - 1)[:, None]
+    near_rim = rings[:, :, None] + normals_of(rings)[:, :, None] * offsets_px
+    return np.asarray(centres + (near_rim - centres) * np.minimum(LEVELS / 0.75, 1)[:, None])
+
+
 def _place_cues(tap: Tap, rings: Points, radii_px: Floats) -> dict[str, Floats]:
     centres, covariances = moments(rings)
     offsets = (tap.point - centres)[..., None]
     off_centre = np.sqrt((offsets * np.linalg.solve(covariances + 1e-6 * np.eye(2), offsets)).sum(axis=(1, 2))) / 2
     return {
         "tiny": 1 / (radii_px * tap.photo.decoded.zoom),
-        "size": np.log(radii_px),
         "odd_shape": (_log_aspects(covariances) - _log_aspects(moments(tap.model.examples[:1])[1])) ** 2,
         "off_centre": off_centre**2,
         "beyond_rim": np.maximum(off_centre - 1, 0),
@@ -100,9 +109,11 @@ def _edge_cues(colours: Floats) -> dict[str, Floats]:
     steps = lengths(np.diff(colours, axis=2))
     at_rim, within = steps[..., RIM].max(axis=2), steps[..., : RIM.start].max(axis=2)
     across = colours[:, :, 9:11].sum(axis=2) - colours[:, :, 7:9].sum(axis=2)
-    light = colours[..., 0]
+    heading, light = across / (lengths(across)[..., None] + 10), colours[..., 0]
     return {
         "edge": np.log(steps[..., 8] + 2),
+        "edge_runs_on": (heading * np.roll(heading, 1, axis=1)).sum(axis=2),
+        "edge_sharp": at_rim / (steps[..., 5:].sum(axis=2) + 4),
         "edge_leads": at_rim / (at_rim + within + 2),
         "hue_edge": np.log(lengths(across[..., 1:]) + 4),
         "dark_seam": np.tanh((np.minimum(light[..., 7], light[..., 11]) - light[..., 8:11].min(axis=2)) / 10),
@@ -124,6 +135,7 @@ def _region_cues(colours: Floats) -> tuple[dict[str, Floats], Floats]:
     variety = {
         "varied_light": np.log(spread[:, 0, 0]),
         "varied_hue": np.log(np.linalg.det(spread) / spread[:, 0, 0]),
+        "smooth": np.log(lengths(np.diff(colours[:, :, INSIDE], 2, axis=2)).mean(axis=(1, 2)) + 1),
         "crossed": np.log(between_rays.mean(axis=2).max(axis=1) + 2),
     }
     return variety, 1 / (1 + (unlike.max(axis=2) / 2.5) ** 4)

@@ -1,18 +1,19 @@
 """The shape that a tap starts from: the model's examples are tried at every size and place that holds the point."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry import Floats, Points, contains, directions
+from ..geometry import Floats, Points, contains, directions, moments, resampled
 from ..photo import Photo
 from .fragments import gradient_tensor
 from .neighbours import Neighbours
 from .patch import Patch
-from .profiles import lab_of, normals_of, snapped
+from .profiles import lab_of, lengths, normals_of, radii_of, snapped
 from .shapes import ShapeModel
 from .tap_cues import Tap, merits
 
@@ -27,13 +28,31 @@ ORIENTATIONS = 8
 PLACE_STEP_PX = 1.5
 POSES_A_SIZE = 8
 POSES_KEPT = 128
+SIGHTING_WEIGHT = 7.0
+SNAPS = ((0.25, 0.1), (0.2, 0.05), (0.12, 0.02))
+"""The reach and the stiffness of each move of a pose towards the edges."""
 
 
-def start_at(photo: Photo, model: ShapeModel, point: Points, neighbours: Neighbours) -> Points:
-    """The likeliest ring of the model round the point."""
+def start_at(
+    photo: Photo,
+    model: ShapeModel,
+    point: Points,
+    neighbours: Neighbours,
+    sightings: Sequence[tuple[Points, float]] = (),
+) -> Points:
+    """The likeliest ring round the point: a pose of the model, or one of the rings that a detector gave a score."""
     tap = tap_at(photo, model, point, neighbours)
-    rings = candidates(tap)
-    return np.asarray(rings[merits(tap, rings).argmax()])
+    poses = candidates(tap)
+    rings = np.stack([*(resampled(ring, poses.shape[1]) for ring, _ in sightings), *poses])
+    merit = merits(tap, rings) + SIGHTING_WEIGHT * _backing(rings, np.array([score for _, score in sightings]))
+    return np.asarray([*(ring for ring, _ in sightings), *poses][merit.argmax()])
+
+
+def _backing(rings: Points, scores: Floats) -> Floats:
+    """Each ring shares in the scores of the first few that it is like: they tell which object, the cues its edge."""
+    centres, radii, count = moments(rings)[0], radii_of(rings)[:, None] + 1e-9, len(scores)
+    unlike = (lengths(centres[:, None] - centres[:count]) / radii) ** 2 + np.log(radii / radii[:count].T) ** 2
+    return np.asarray((scores * np.exp(-unlike / 0.3**2)).max(axis=1, initial=0))
 
 
 def tap_at(photo: Photo, model: ShapeModel, point: Points, neighbours: Neighbours) -> Tap:
@@ -41,7 +60,8 @@ def tap_at(photo: Photo, model: ShapeModel, point: Points, neighbours: Neighbour
     nearest = [found for found in neighbours.nearest(point, 8) if found not in under and found.radius_px > 0]
     long_px = max(photo.info.width, photo.info.height)
     least_px = max(MIN_RADIUS_PX / photo.decoded.zoom, long_px / 250)
-    most_px = max(0.55 * min(photo.info.width, photo.info.height), least_px)
+    fits_px = min(0.55 * min(photo.info.width, photo.info.height), 1.2 * long_px / np.ptp(model.examples[0]))
+    most_px = max(fits_px, least_px)
     if len(nearest) >= 4:
         usual_px = np.median([found.radius_px for found in nearest])
         least_px, most_px = np.clip([usual_px / SIZE_RANGE, usual_px * SIZE_RANGE], least_px, most_px)
@@ -53,8 +73,8 @@ def tap_at(photo: Photo, model: ShapeModel, point: Points, neighbours: Neighbour
 
 def candidates(tap: Tap) -> Points:
     """The poses that have most edge along them at each size, laid onto those edges."""
-    poses, lookups, reach = _poses(tap.model)
-    side = 2 * reach + 1
+    poses, lookups, reach_px = _poses(tap.model)
+    side = 2 * reach_px + 1
     patches = [Patch(tap.point - side / 2 / zoom, side, side, zoom) for zoom in SEARCH_RADIUS_PX / tap.radii_px]
     evidence = np.stack([_evidence(tap, patch) for patch in patches], axis=-1).reshape(-1, len(patches))
     scores = sum(evidence[column] for column in lookups.T).T / lookups.shape[1]
@@ -66,7 +86,9 @@ def candidates(tap: Tap) -> Points:
         merit.append(scores[sizes, best] - 0.02 * rank)
         scores[(x - x[best, None]) ** 2 + (y - y[best, None]) ** 2 < (0.3 * SEARCH_RADIUS_PX) ** 2] = -np.inf
     rings = np.concatenate(chosen)[np.argsort(-np.concatenate(merit))[:POSES_KEPT]]
-    return snapped(tap.photo, snapped(tap.photo, rings, 0.25, 0.1), 0.12, 0.02)
+    for reach, stiffness in SNAPS:
+        rings = snapped(tap.photo, rings, reach, stiffness, supple=tap.model.supple)
+    return rings
 
 
 @cache
@@ -74,7 +96,7 @@ def _poses(model: ShapeModel) -> tuple[Points, NDArray[np.intp], int]:
     """Rings round the origin; the cell of the evidence that each of their points reads; and how far they reach."""
     poses = []
     for example in model.examples[:EXAMPLES_TRIED] * SEARCH_RADIUS_PX:
-        span = np.arange(-4 * SEARCH_RADIUS_PX, 4 * SEARCH_RADIUS_PX, PLACE_STEP_PX)
+        span = np.arange(-4 * SEARCH_RADIUS_PX, 4 * SEARCH_RADIUS_PX, PLACE_STEP_PX * (1 + model.supple / 2))
         places = np.stack(np.meshgrid(span, span), axis=-1).reshape(-1, 2)
         places = places[contains(example, places)]
         poses += [(example[::2] - places[:, None]) @ turn for turn in _turns(example)]
