@@ -56,7 +56,7 @@ def evaluate(
             ScaledPhoto(seen.take, seen.scale, outlines.get(seen.number))
             for seen in sorted(photos, key=lambda seen: seen.number)
         ),
-        _by_id(itertools.compress(objects, ~goods.on_back)),
+        _by_id(itertools.compress(reckoning.classed(), ~goods.on_back)),
         _by_id(itertools.compress(objects, goods.on_back)),
         _by_id(_strays(photos, ids)),
         totals,

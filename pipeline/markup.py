@@ -37,8 +37,9 @@ def marked_up(result: Result, photo_index: int, path: Path, long_side_px: int | 
             pen.polygon((piece * zoom - 0.5).ravel().tolist(), _colour(result, each) + TINT_ALPHA)
     if photo.stack_outline is not None:
         _draw_lines(pen, [(_closed(photo.stack_outline) * zoom, STACK_COLOUR)], max(2, line_px - 1))
-    strays = [each for each in result.strays if each.photo == photo_index]
-    _draw_lines(pen, [(_closed(each.outline) * zoom, UNSIZED_COLOUR) for each in strays], 1)
+    numbered = {each.found_index for each in objects}
+    others = [found for index, found in enumerate(photo.take.finding.objects) if index not in numbered]
+    _draw_lines(pen, [(_closed(found.outline) * zoom, UNSIZED_COLOUR) for found in others], 1)
     lines = [(line * zoom, _colour(result, each)) for each in objects for line in _lines_of(each)]
     _draw_lines(pen, lines + [(line * zoom, SCALE_COLOUR) for line in _scale_lines(photo)], line_px)
     for each in objects:
@@ -68,7 +69,8 @@ def with_legend(picture: Image.Image, result: Result) -> Image.Image:
     totals = [" ".join(filter(None, (figure.text, figure.plus_minus))) for figure in headline(result)]
     entries = [("", " · ".join(totals) + ("" if result.totals.complete else " · incomplete"), BOLD_FONT)]
     entries += [(each.band.colour, f"{each.band.label}: {each.count}", FONT) for each in result.classes]
-    entries += [(UNSIZED_COLOUR, f"left out: {len(result.strays)}", FONT)] * bool(result.strays)
+    if result.strays or result.sweep:
+        entries.append(("", f"No number: left out{' or counted in another photo' * bool(result.sweep)}", FONT))
     places, x, y = [], em, picture.height + em
     for colour, text, font in entries:
         width = _font(font, em).getlength(text) + 1.4 * em * bool(colour)

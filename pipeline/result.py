@@ -106,6 +106,10 @@ class Value:
     basis: str
     uncertainty: float | None
 
+    @property
+    def price_decimals(self) -> int:
+        return next((decimals for decimals in (2, 3, 4, 5) if round(self.price, decimals) == self.price), 6)
+
 
 @dataclass(frozen=True)
 class Part:

@@ -43,7 +43,7 @@ class Reckoning:
 
     @cached_property
     def _sized(self) -> Mask:
-        return np.logical_and(self._front, ~np.isnan(self.grading.size_mm))
+        return np.asarray(self._front & ~np.isnan(self.grading.size_mm))
 
     @cached_property
     def _in_full_view(self) -> Mask:
@@ -107,9 +107,14 @@ class Reckoning:
             return _sum(self._amounts[members]), None, amount / self._amount
         return None, self._mass_kg and self._mass_kg * amount / self._amount, amount / self._amount
 
+    def classed(self) -> Iterator[Measured]:
+        """The objects, where those that a heap half hides have no class: their sizes are too unsure for one."""
+        for each, sampled in zip(self.objects, self._sampled.tolist(), strict=True):
+            yield each._replace(band=None, undersized=None, standard="") if self._heap and not sampled else each
+
     def classes(self) -> Iterator[SizeClass]:
         for number, band in self.grading.banded.bands.items():
-            if (members := self._front & (self.grading.banded.numbers == number)).any():
+            if (members := self._sampled & (self.grading.banded.numbers == number)).any():
                 count_share = float(members[self._sampled].mean())
                 yield SizeClass(band, int(members.sum()), count_share, *self._shares(members))
 
@@ -117,7 +122,7 @@ class Reckoning:
         terms, grading = self.goods.terms, self.grading
         has_volume, weighed = grading.volume is not None, grading.mass_g is not None and terms.weight_kg
         nothing = has_volume and scaled and terms.length_m and not self.objects
-        limited = self._sized & ~np.isnan(grading.minimum_mm)
+        limited = self._sampled & ~np.isnan(grading.minimum_mm)
         minimums, undersized = set(grading.minimum_mm[limited].tolist()), grading.undersized
         mean_kg = self._amount and self._amount / int((~np.isnan(self._amounts)).sum())
         totals = Totals(

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -42,6 +43,8 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise TallyError("cannot_write", f"The folder {folder} cannot be made: {error.strerror}.") from error
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        raise TallyError("cannot_write", f"The folder {folder} cannot be written to.")
 
 
 def report_of(result: Result, details: Details) -> Report:

@@ -25,10 +25,11 @@ Answer = TypeVar("Answer")
 def one_by_one(photos: Sequence[str], order: Order, jobs: int) -> bool:
     """Whether every photo was measured."""
     brief, stems = len(photos) > 1 and not (order.as_json or order.listed), Stems(order.out)
-    tasks = [
-        Task(photo, own, stems.new(Path(photo).stem), brief)
-        for photo, own in zip(photos, _with_own_stages(photos, order), strict=True)
-    ]
+    tasks = []
+    for photo, own in zip(photos, _with_own_stages(photos, order), strict=True):
+        name = " ".join(filter(None, (order.details.name, Path(photo).stem * (len(photos) > 1))))
+        own = replace(own, details=replace(order.details, name=name))
+        tasks.append(Task(photo, own, stems.new(name or Path(photo).stem), brief))
     if brief:
         from .terminal import HEADINGS
 

@@ -100,7 +100,7 @@ class Document(FPDF):
             self.ln(0.8)
 
     def alert(self, text: str) -> None:
-        self.style(colour=ALERT, bold=True)
+        self.style(8, ALERT)
         self.set_fill_color(ALERT_TINT)
         self.multi_cell(0, LINE_MM, text, align="L", fill=True, padding=2, new_x="LMARGIN", new_y="NEXT")
         self.ln(3)

@@ -98,7 +98,7 @@ class Lot:
             cells[Column(quantity.label, quantity.unit, quantity.decimals)] = rounded(quantity.value, quantity.decimals)
             cells[Column("±", "%", 1)] = quantity.uncertainty and 100 * quantity.uncertainty
         if totals.value:
-            cells[Column("Price", f"per {totals.value.per}", 2)] = totals.value.price
+            cells[Column("Price", f"per {totals.value.per}", totals.value.price_decimals)] = totals.value.price
             cells[Column("Value", totals.value.currency, 2)] = totals.value.amount
         title = result.kind.plural.capitalize() + (f": {quantity.note}" if quantity else "")
         self._lines[title, tuple(cells)].append(list(cells.values()))

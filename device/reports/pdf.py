@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from ...pipeline import summary
+from ...pipeline import summary, typed
 from ...pipeline.markup import closer, marked_up
 from ...pipeline.result import Result
 from ...pipeline.summary import Table
@@ -19,7 +19,11 @@ DISCLAIMER = (
 )
 SHORT_DISCLAIMER = "Not a legally verified measurement"
 PICTURE_PX = 1900
+WARNINGS_ON_TOP = 3
 SIGNATURES_MM = 29
+CLASSES_ON_TOP = 14
+"""More than these go after the signatures, which stay on the page with the totals."""
+NO_NUMBER = "What has no number is left out, or counted in another photo."
 CHART_MM = (66.0, 38.0)
 LISTED_COLUMNS = {"No.", "Photo", "Diameter", "Length", "Mesh", "Volume", "Mass", "Grade", "Remarks"}
 ROLES = {"along": "front", "back": "back", "sample": "a further sample"}
@@ -33,14 +37,17 @@ def tally_pdf(report: Report) -> bytes:
     _letterhead(pdf, "Measurement report", report.title, f"Revision {details.revision}", details.id)
     _particulars(pdf, [*_details(details), ("Goods", summary.terms_line(result) or result.kind.plural)])
     pdf.cards(list(summary.headline(result)))
-    if not result.totals.complete:
-        pdf.alert("This total is incomplete. The warnings below say what is missing.")
-    elif result.warnings:
-        pdf.alert("Read the warnings below before you sign.")
+    warnings = [notice.message for notice in result.warnings]
+    if alert := _alert(warnings, result.totals.complete):
+        pdf.alert(alert)
     _main_picture(pdf, report)
-    _classes(pdf, result)
-    _signatures(pdf)
-    _list(pdf, "Warnings", [notice.message for notice in result.warnings])
+    if len(result.classes) <= CLASSES_ON_TOP:
+        _classes(pdf, result)
+        _signatures(pdf)
+    else:
+        _signatures(pdf)
+        _classes(pdf, result)
+    _list(pdf, "Further warnings", warnings[WARNINGS_ON_TOP:])
     _table(pdf, summary.parts_table(result))
     for title, figures in summary.figure_groups(result).items():
         pdf.heading(title, min(len(figures), 10) * 5)
@@ -58,7 +65,7 @@ def tally_pdf(report: Report) -> bytes:
 
 def lot_pdf(name: str, reports: Iterable[Report]) -> bytes:
     """The reports are read once, and only a line of each is kept."""
-    lot, title = Lot(reports), name or "Tallies without a lot"
+    lot, title = Lot(reports), typed.text(name) or "Tallies without a lot"
     pdf = Document(title, LETTER_MM if lot.units == "imperial" else A4_MM, f"{title} · {SHORT_DISCLAIMER}")
     _letterhead(pdf, "Lot report", title, "", "")
     dates = " to ".join(dict.fromkeys((min(lot.dates), max(lot.dates)))) if lot.dates else ""
@@ -80,6 +87,15 @@ def lot_pdf(name: str, reports: Iterable[Report]) -> bytes:
     )
     _signatures(pdf)
     return pdf.to_bytes()
+
+
+def _alert(warnings: Sequence[str], complete: bool) -> str:
+    """What a buyer must see before signing."""
+    lines = [] if complete else ["THIS TOTAL IS INCOMPLETE."]
+    lines += warnings[:WARNINGS_ON_TOP]
+    if further := len(warnings[WARNINGS_ON_TOP:]):
+        lines.append(f"There {'is 1 further warning' if further == 1 else f'are {further} further warnings'} below.")
+    return "\n".join(lines)
 
 
 def _letterhead(pdf: Document, kind: str, title: str, revision: str, reference: str) -> None:
@@ -130,7 +146,7 @@ def _main_picture(pdf: Document, report: Report) -> None:
     result = report.result
     if not report.photos:
         return
-    classes_mm = max(CHART_MM[1] + 10, 4.8 * min(len(result.classes), 12) + 27) if result.classes else 0
+    classes_mm = max(CHART_MM[1] + 10, 4.8 * len(result.classes) + 27) * (0 < len(result.classes) <= CLASSES_ON_TOP)
     room_mm = min(max(pdf.page_break_trigger - pdf.y - 9 - classes_mm - SIGNATURES_MM, 60), 135)
     if overview := report.overview():
         pdf.picture(overview, room_mm)
@@ -230,9 +246,10 @@ def _appendix(pdf: Document, report: Report) -> None:
             _table(pdf, listed, 7, {2: 4, 3: 4, 4: 3, 5: 3}.get(len(listed.columns), 2))
     if len(report.photos) > 1:
         pdf.add_page()
+        long_side_px = max(800, PICTURE_PX * 4 // (4 + len(report.photos)))
         for index, path in enumerate(report.photos):
-            pdf.picture(marked_up(result, index, path, PICTURE_PX * 3 // 4), (pdf.eph - 24) / 2)
-            _caption(pdf, f"Photo {index + 1}, {ROLES[result.photos[index].role]}")
+            pdf.picture(marked_up(result, index, path, long_side_px), (pdf.eph - 24) / 2)
+            _caption(pdf, f"Photo {index + 1}, {ROLES[result.photos[index].role]}. {NO_NUMBER}")
             pdf.ln(4)
 
 

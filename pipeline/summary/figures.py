@@ -72,8 +72,7 @@ def headline(result: Result) -> Iterator[Figure]:
 
 
 def price_line(value: Value) -> str:
-    price = shown(value.price, 2) if round(value.price, 2) == value.price else f"{value.price:.10g}"
-    rate = " ".join(filter(None, (price, value.currency, "per", value.per)))
+    rate = " ".join(filter(None, (shown(value.price, value.price_decimals), value.currency, "per", value.per)))
     return f"{shown(value.quantity, value.decimals)} {value.unit} at {rate}"
 
 
@@ -85,8 +84,8 @@ def size_figures(result: Result) -> Iterator[Figure]:
     yield Figure.of("Mean", sizes.mean_mm, unit, among, sizes.uncertainty)
     yield Figure.of("Median", sizes.median_mm, unit)
     yield Figure.of("Standard deviation", sizes.deviation_mm, unit)
-    yield Figure.of("Smallest", sizes.least_mm, unit)
-    yield Figure.of("Largest", sizes.most_mm, unit)
+    yield Figure.of("Smallest", sizes.least_mm, unit, among)
+    yield Figure.of("Largest", sizes.most_mm, unit, among)
     if totals.undersized is not None and totals.undersized_share is not None:
         yield Figure("Under the minimum", 100 * totals.undersized_share, 1, PERCENT, _minimum_note(result))
     if totals.tape_difference is not None:

@@ -86,7 +86,7 @@ def classes_table(result: Result) -> Table:
     sums = [sum(cell for cell in cells if isinstance(cell, int | float)) for cells in zip(*table.rows, strict=True)]
     note = f"By {result.class_basis}."
     if totals.heap and totals.sizes:
-        note += f" Shares are of the {counted(result, totals.sizes.count)} in full view on top of the heap."
+        note += f" Of a heap, only the {counted(result, totals.sizes.count)} in full view are classed."
     colours = [each.band.colour for each in classes]
     return replace(table, colours=colours, total=sums and ["All", *sums[1:]], note=note)
 

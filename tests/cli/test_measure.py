@@ -119,6 +119,12 @@ def test_out_writes_over_nothing(photo, tmp_path):
     assert len((tmp_path / "all-photos.csv").read_text("utf-8").splitlines()) == 3
 
 
+def test_photos_of_one_name_keep_their_stage_pictures_apart(photo, tmp_path):
+    lines(photo, photo, "--stages", tmp_path)
+    first, second = ({path.name for path in folder.glob("*.jpg")} for folder in (tmp_path, tmp_path / "stack-2"))
+    assert first == second != set()
+
+
 def test_a_name_cannot_leave_the_folder():
     assert [Stems(None).new(name) for name in ("../up", "..", "ж" * 300)] == ["_up", "photo", "ж" * 100]
 
@@ -167,3 +173,12 @@ def test_the_marker_command(tmp_path, monkeypatch):
     assert run("--paper", "letter", command="marker").exit_code == 0
     assert (tmp_path / "tallycam-marker-Letter.pdf").read_bytes().startswith(b"%PDF")
     assert run("--out", "-", command="marker").stdout_bytes.startswith(b"%PDF")
+
+
+def test_the_manuals_python_runs(photo, tmp_path, monkeypatch, request):
+    manual = (request.config.rootpath / "docs" / "command-line.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(photo, "stack.jpg")
+    for example in manual.split("```python")[1:]:
+        exec(example.partition("```")[0], {})
+    assert (tmp_path / "stack.pdf").read_bytes().startswith(b"%PDF")

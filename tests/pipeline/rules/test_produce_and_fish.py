@@ -102,6 +102,8 @@ def test_a_heap_has_shares_and_a_mass_only_by_weighing():
     unweighed = result_of(objects, "apples", bands_mm="70", price=2)
     assert (unweighed.count, unweighed.totals.mass_kg, unweighed.totals.value) == (15, None, None)
     assert (unweighed.totals.sizes.mean_mm, unweighed.totals.undersized_share) == (pytest.approx(68), 0)
+    assert [each.count for each in unweighed.classes] == [6, 4]
+    assert {(each.band, each.undersized) for each in unweighed.objects if each.hidden} == {(None, None)}
     large_share = 4 * 80**3 / (4 * 80**3 + 6 * 60**3)
     assert (unweighed.classes[1].count_share, unweighed.classes[1].amount_share) == pytest.approx((0.4, large_share))
 
