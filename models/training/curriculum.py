@@ -15,7 +15,7 @@ from ...pipeline.photo import Photo
 from ...pipeline.render import Shot, photograph_apples, photograph_stack
 from . import pasted_examples
 from .cutouts import fish_photos, labelled_set, misfit
-from .examples import RING_POINTS, Example, Lesson, Lessons, Source, Thing
+from .examples import CROP_PX, EXACT, LARGE_CROP_PX, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing
 from .scenes import log_uniform
 
 RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
@@ -39,11 +39,11 @@ def curriculum(data: Path) -> Lessons:
         (2.0, crops_of(mill)),
         (1.6, crops_of(poles)),
         (0.6, lambda rng: _surroundings(rng, (mill + poles)[rng.integers(len(mill + poles))])),
-        (0.7, crops_of(stacks)),
+        (0.8, crops_of(stacks)),
         (0.15, crops_of(heaps)),
-        (2.2, crops_of(photos("apples-orchard", "apples"))),
-        (1.1, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
-        (1.2, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
+        (3.3, crops_of(photos("apples-orchard", "apples"))),
+        (0.8, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
+        (1.0, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
         (0.1, crops_of(photos("potatoes-table", "potatoes"))),
         (0.6, crops_of(photos("produce-bins", "produce", apples=0, potatoes=0))),
         (0.2, crops_of(photos("pebbles", "pebbles"))),
@@ -53,7 +53,8 @@ def curriculum(data: Path) -> Lessons:
         (0.9, partial(pasted_examples.round_things, data=data, group="apples")),
         (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
         (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
-        (3.8, partial(pasted_examples.fish, data=data)),
+        (0.9, partial(pasted_examples.fish, data=data, side_px=CROP_PX)),
+        (0.9, partial(pasted_examples.fish, data=data, side_px=LARGE_CROP_PX)),
         (0.5, crops_of(fish)),
     ]
 
@@ -63,7 +64,7 @@ def _weeded(photo: Source) -> Source:
     circles = circles_of([Found.outlined(thing.visible) for thing in photo.things])
     company = np.bincount(pairs_within(circles[:, :2], 3.5 * circles[:, 2], circles[:, :2])[0], minlength=len(circles))
     things = [
-        replace(thing, doubtful=thing.doubtful or off > 0.11 or near < 2, rough=off > 0.06)
+        replace(thing, doubtful=thing.doubtful or off > 0.11 or near < 2, precision=ROUGH if off > 0.06 else 1)
         for thing, near, off in zip(photo.things, company, (misfit(t.visible) for t in photo.things), strict=True)
     ]
     return replace(photo, things=things)
@@ -87,5 +88,5 @@ def _rendered(shot: Shot, group: str) -> Source:
     things = []
     for found in shot.finding.objects:
         whole = None if found.whole is None else resampled(found.whole, RING_POINTS)
-        things.append(Thing(group, resampled(found.outline, RING_POINTS), whole, doubtful=whole is None))
+        things.append(Thing(group, resampled(found.outline, RING_POINTS), whole, whole is None, EXACT))
     return Source(Photo.of(shot.pixels), things)

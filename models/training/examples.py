@@ -17,7 +17,10 @@ from .labels import Label, LabelledPhoto
 from .scenes import log_uniform
 
 CROP_PX = 160
+LARGE_CROP_PX = 2 * CROP_PX
+"""Fish need room: a net that only saw their ends together would not know the middle of a long one."""
 RING_POINTS = 32
+ROUGH, EXACT = 0.25, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +29,8 @@ class Thing:
     visible: Points
     whole: Points | None
     doubtful: bool = False
-    rough: bool = False
-    """The outline is only near the truth, as that of a box is."""
+    precision: float = 1.0
+    """How much its outline counts: ROUGH for a box, EXACT for a rendered object."""
 
     @classmethod
     def labelled(cls, label: Label, group: str) -> "Thing":
@@ -36,7 +39,7 @@ class Thing:
             return cls(group, label.ring, None)
         ring = resampled(label.ring, RING_POINTS)
         unbroken = not label.is_box and misfit(ring) < 0.05
-        return cls(group, ring, ring if unbroken else None, label.doubtful, label.is_box)
+        return cls(group, ring, ring if unbroken else None, label.doubtful, ROUGH if label.is_box else 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +108,11 @@ class Source:
         near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < CROP_PX).all(axis=1))
         things = [
             Thing(
-                old.group, moved(old.visible), None if old.whole is None else moved(old.whole), old.doubtful, old.rough
+                old.group,
+                moved(old.visible),
+                None if old.whole is None else moved(old.whole),
+                old.doubtful,
+                old.precision,
             )
             for index, old in ((index, self.things[index]) for index in near)
         ]

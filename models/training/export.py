@@ -18,12 +18,12 @@ from torch import Tensor, nn
 
 from ...pipeline.find.net_layout import OUTPUTS
 from ..kinds import NET, NET_WEIGHTS
-from .examples import CROP_PX, Lessons
+from .examples import Lessons
 from .fit import batch_of
 from .net import Net, save_weights
 
 LOGIT_LIMIT = 6.0
-CALIBRATION_BATCHES = 8
+CALIBRATION_BATCHES = 6
 
 
 class _Exported(nn.Module):  # type: ignore[misc]
@@ -54,7 +54,7 @@ def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:
     pictures = [picture.permute(1, 2, 0)[None].contiguous().numpy() for batch in batches for picture in batch]
     with tempfile.TemporaryDirectory() as folder:
         in_float = str(Path(folder, "float.tflite"))
-        litert_torch.convert(module, (torch.zeros(1, CROP_PX, CROP_PX, 3),)).export(in_float)
+        litert_torch.convert(module, (torch.zeros(pictures[0].shape),)).export(in_float)
         converter = quantizer.Quantizer(in_float)
         converter.load_quantization_recipe(recipe.static_wi8_ai8())
         # Calibration would average the ranges of the pictures, and so clip every one that is out of the ordinary.
@@ -66,8 +66,8 @@ def _widest(ranges: list[dict[str, Any]]) -> dict[str, Any]:
     return {
         name: known
         | {
-            "min": np.quantile([each[name]["min"] for each in ranges], 0.02, axis=0).astype(np.float32),
-            "max": np.quantile([each[name]["max"] for each in ranges], 0.98, axis=0).astype(np.float32),
+            "min": np.quantile([each[name]["min"] for each in ranges], 0.1, axis=0).astype(np.float32),
+            "max": np.quantile([each[name]["max"] for each in ranges], 0.9, axis=0).astype(np.float32),
         }
         for name, known in ranges[0].items()
         if known

@@ -10,14 +10,16 @@ from torch import Tensor
 from torch.nn import functional
 
 from ...pipeline.find.net_layout import INPUT_STD, RAYS
-from .examples import Lessons
+from ...pipeline.photo import Pixels
+from .examples import CROP_PX, Lessons
 from .net import Net
 from .targets import targets
 from .weather import weathered
 
+Arrays = dict[str, Pixels]
+
 BATCH = 16
-SHEET = (2, 4)
-"""Rows and columns of crops that go through the net as one picture."""
+SHEETS = 2
 LEARNING_RATE = 1.6e-3
 TRUNK_RATE_SHARE = 0.3
 WARM_UP_STEPS = 60
@@ -26,25 +28,28 @@ CHECKPOINT_STEPS = 200
 
 
 def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
+    """Crops side by side, as SHEETS pictures.
+
+    A net that only saw lone crops would lean on their borders, which the middle of a photo lacks.
+    """
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
     drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
-    examples = [lessons[index][1](rng) for index in drawn[rng.permutation(BATCH)]]
-    rows = [targets(example) | {"rgb": weathered(rng, example)} for example in examples]
-    batch = {name: torch.from_numpy(np.stack([row[name] for row in rows])) for name in rows[0]}
-    batch["rgb"] = ((batch["rgb"].float() - 128) / INPUT_STD).permute(0, 3, 1, 2)
+    examples = sorted((lessons[index][1](rng) for index in rng.permutation(drawn)), key=lambda each: -len(each.rgb))
+    blocks: list[Arrays] = []
+    while len(blocks) < 2 * SHEETS:
+        taken = 1 if len(examples[0].rgb) > CROP_PX else 4
+        parts = [targets(each) | {"rgb": weathered(rng, each).transpose(2, 0, 1)} for each in examples[:taken]]
+        blocks.append(parts[0] if taken == 1 else _joined([parts[:2], parts[2:]]))
+        del examples[:taken]
+    sheets = [_joined([[blocks[index] for index in pair]]) for pair in rng.permutation(2 * SHEETS).reshape(-1, 2)]
+    batch = {name: torch.from_numpy(np.stack([sheet[name] for sheet in sheets])) for name in sheets[0]}
+    batch["rgb"] = ((batch["rgb"].float() - 128) / INPUT_STD).contiguous(memory_format=torch.channels_last)
     return batch
 
 
-def _as_sheets(crops: Tensor) -> Tensor:
-    """Side by side. A net that only saw lone crops would lean on their borders, which the middle of a photo lacks."""
-    grid = crops.unflatten(0, (-1, *SHEET)).permute(0, 3, 1, 4, 2, 5)
-    return grid.flatten(4, 5).flatten(2, 3).contiguous(memory_format=torch.channels_last)
-
-
-def _as_crops(sheets: Tensor) -> Tensor:
-    grid = sheets.unflatten(3, (SHEET[1], -1)).unflatten(2, (SHEET[0], -1))
-    return grid.permute(0, 2, 4, 1, 3, 5).flatten(0, 2)
+def _joined(rows: list[list[Arrays]]) -> Arrays:
+    return {name: np.block([[part[name] for part in row] for row in rows]) for name in rows[0][0]}
 
 
 def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
@@ -52,14 +57,14 @@ def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
     centres, rays, fish, votes = outputs
     surprise = functional.binary_cross_entropy_with_logits(centres, batch["centres"], reduction="none")
     focus = (centres.sigmoid() - batch["centres"]).square()
-    ray_errors = (rays.permute(0, 2, 3, 1) - batch["rays"]).abs().unflatten(-1, (2, RAYS)).mean(-1)
+    ray_errors = (rays - batch["rays"]).abs().unflatten(1, (2, RAYS)).mean(2)
     masks = functional.pixel_shuffle(fish, 2)
-    vote_errors = (votes.permute(0, 2, 3, 1) - batch["votes"]).abs().sum(-1)
+    vote_errors = (votes - batch["votes"]).abs()
     parts = (
         0.6 * (surprise * focus * batch["centre_weights"]).sum(),
         4 * (ray_errors * batch["ray_weights"]).sum(),
         0.0025 * functional.binary_cross_entropy_with_logits(masks, batch["fish"], reduction="sum"),
-        0.045 * (vote_errors * batch["vote_weights"]).sum(),
+        0.03 * (vote_errors * batch["vote_weights"]).sum(),
     )
     return torch.stack(parts) / BATCH
 
@@ -91,8 +96,8 @@ def fit(
             group["lr"] = rate * share
         batch = batch_of(np.random.default_rng([seed, step]), lessons)
         with torch.autocast("cpu", torch.bfloat16, enabled=compiled):
-            outputs = forward(_as_sheets(batch["rgb"]))
-        parts = losses([_as_crops(output.float()) for output in outputs[:4]], batch)
+            outputs = forward(batch["rgb"])
+        parts = losses([output.float() for output in outputs[:4]], batch)
         optimiser.zero_grad()
         parts.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 10, foreach=True)

@@ -56,12 +56,12 @@ def made_up(rng: Generator, data: Path, *, boxy: bool = False) -> Cutout:
     return Cutout((texture(rng, data, (64, 64)) * light[..., None]).clip(0, 255).astype(np.uint8), ring, MADE_UP)
 
 
-def _cluttered(rng: Generator, data: Path) -> Pixels:
+def _cluttered(rng: Generator, data: Path, side_px: int = CROP_PX) -> Pixels:
     """A background with boards, trays, dishes and the walls of boxes."""
-    canvas = new_canvas(rng, texture(rng, data, CROP))
-    for _ in range(rng.integers(1, 4)):
+    canvas = new_canvas(rng, texture(rng, data, (side_px, side_px)))
+    for _ in range(rng.integers(1, side_px // 40)):
         stoutness = log_uniform(rng, 0.04, 1) if rng.random() < 0.5 else 1
-        pose = Pose(*rng.uniform(20, 140, 2), log_uniform(rng, 60, 320), rng.uniform(0, 7), stoutness)
+        pose = Pose(*rng.uniform(20, side_px - 20, 2), log_uniform(rng, 60, 2 * side_px), rng.uniform(0, 7), stoutness)
         canvas.paste(made_up(rng, data, boxy=stoutness < 1 or rng.random() < 0.4), pose, MADE_UP)
     return canvas.rgb
 
@@ -99,23 +99,22 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
     return Example.pasted(canvas, {"any": 0} if cluttered else {})
 
 
-def fish(rng: Generator, data: Path) -> Example:
-    cluttered = rng.random() < 0.5
-    canvas = new_canvas(rng, _cluttered(rng, data) if cluttered else texture(rng, data, CROP))
+def fish(rng: Generator, data: Path, side_px: int) -> Example:
+    cluttered = rng.random() < 0.6
+    canvas = new_canvas(rng, _cluttered(rng, data, side_px) if cluttered else texture(rng, data, (side_px, side_px)))
     pieces = _unbitten_fish(data)
     # The few photos from Commons hold the only flatfish, and most of the species.
     rare = [piece for piece in pieces if not piece.source[-5].isdigit()]
-    family = [pick(rng, rare if rng.random() < 0.15 else pieces) for _ in range(rng.choice([1, 2, 6]))]
+    family = [pick(rng, rare if rng.random() < 0.15 else pieces) for _ in range(rng.choice([2, 4, 8]))]
     colours = recolouring(rng, 0.6)
     if rng.random() < 0.4:
         colours = colours * 0.3 + 0.7 / 3
     if rng.random() < 0.3:
         colours = colours * rng.uniform(0.35, 0.8)
-    if rng.random() < 0.2:
-        family = [_mottled(rng, data, piece) for piece in family]
-    in_rows = rng.random() < 0.4
-    length_px = log_uniform(rng, 100, 220) if in_rows else log_uniform(rng, 55, 190)
-    for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px):
+    family = [_mottled(rng, data, piece) if rng.random() < 0.2 else piece for piece in family]
+    in_rows = side_px > CROP_PX and rng.random() < 0.55
+    length_px = log_uniform(rng, 140, 290) if in_rows else log_uniform(rng, 0.33 * side_px, 60 + 0.6 * side_px)
+    for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px, side_px):
         canvas.paste(_darker_back(rng, cutout), pose, "fish", colours @ recolouring(rng, 0.2))
     if rng.random() < (0.65 if in_rows else 0.05):
         _lay_label(rng, canvas, length_px)
@@ -138,29 +137,31 @@ def _mottled(rng: Generator, data: Path, cutout: Cutout) -> Cutout:
     return Cutout(cv2.addWeighted(cutout.rgb, 1 - share, skin, share, 0), cutout.ring, cutout.source)
 
 
-def _strewn(rng: Generator, family: list[Cutout], length_px: float) -> list[tuple[Cutout, Pose]]:
+def _strewn(rng: Generator, family: list[Cutout], length_px: float, side_px: int) -> list[tuple[Cutout, Pose]]:
     stoutness, poses = log_uniform(rng, 0.55, 1.9), []
-    for _ in range(rng.choice([1, 1, 2, 3, 4, 6])):
+    for _ in range(rng.integers(1, 4) if side_px == CROP_PX else rng.integers(2, 9)):
         bend = rng.normal(0, 0.6) if rng.random() < 0.5 else 0
         size = length_px * rng.uniform(0.75, 1.2)
-        pose = Pose(*rng.uniform(20, 140, 2), size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend)
+        pose = Pose(
+            *rng.uniform(0.15, 0.85, 2) * side_px, size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend
+        )
         poses.append((pick(rng, family), pose))
     return poses
 
 
-def _in_rows(rng: Generator, family: list[Cutout], length_px: float) -> list[tuple[Cutout, Pose]]:
+def _in_rows(rng: Generator, family: list[Cutout], length_px: float, side_px: int) -> list[tuple[Cutout, Pose]]:
     """Side by side and partly on top of each other, as in a crate."""
-    width_px = max(11.0, length_px / rng.uniform(4, 11))
-    angle, bend, step = rng.uniform(0, 7), rng.normal(0, 0.2), width_px * rng.uniform(0.55, 1.05)
+    width_px = max(11.0, length_px / rng.uniform(5, 13))
+    angle, bend, step = rng.uniform(0, 7), rng.normal(0, 0.2), width_px * rng.uniform(0.5, 1)
     along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
-    middle, rows, poses = rng.uniform(45, 115, 2), rng.integers(3, 13), []
+    middle, rows, poses = rng.uniform(0.42, 0.58, 2) * side_px, int(rng.uniform(0.5, 0.95) * side_px / step), []
     for row in rng.permutation(rows) if rng.random() < 0.6 else range(rows):
         cutout = pick(rng, family)
         x, y = middle + across * step * (row - rows / 2 + rng.normal(0, 0.15)) + along * rng.normal(0, 0.07) * length_px
         stoutness = width_px / length_px * cutout.length_px / np.ptp(cutout.ring[:, 1]) * rng.choice([-1.15, 1.15])
-        turn = angle + rng.normal(0, 0.06) + np.pi * (rng.random() < 0.35)
+        turn = angle + rng.normal(0, 0.07) + np.pi * (rng.random() < 0.45)
         poses.append(
-            (cutout, Pose(x, y, length_px * rng.uniform(0.85, 1.1), turn, stoutness, bend + rng.normal(0, 0.15)))
+            (cutout, Pose(x, y, length_px * rng.uniform(0.85, 1.1), turn, stoutness, bend + rng.normal(0, 0.25)))
         )
     return poses
 
@@ -180,5 +181,10 @@ def _lay_label(rng: Generator, canvas: Canvas, length_px: float) -> None:
         corner = rng.integers(0, (60, 40)).tolist()
         cv2.putText(paper, str(rng.integers(10**6)), corner, 0, rng.uniform(0.15, 0.5), (rng.uniform(20, 140),) * 3)
     ring = np.array([[1.0, 1], [40, 1], [79, 1], [79, 39], [40, 39], [1, 39]])
-    pose = Pose(*rng.uniform(40, 120, 2), length_px * rng.uniform(0.25, 0.55), rng.uniform(0, 7), rng.uniform(0.7, 1.1))
+    pose = Pose(
+        *rng.uniform(0.35, 0.65, 2) * len(canvas.rgb),
+        length_px * rng.uniform(0.25, 0.55),
+        rng.uniform(0, 7),
+        rng.uniform(0.7, 1.1),
+    )
     canvas.paste(Cutout(paper, ring, MADE_UP), pose, "cover")

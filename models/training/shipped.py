@@ -15,7 +15,7 @@ from .export import write_net
 from .fit import fit
 from .net import Net
 
-STEPS = 20_000
+STEPS = 24_000
 
 
 @click.command(help=__doc__)

@@ -13,30 +13,29 @@ from ...pipeline.find.net_layout import (
     VOTE_UNIT_PX,
 )
 from ...pipeline.geometry import Floats, Points, areas, moments, ray_lengths
-from .examples import CROP_PX, Example
+from .examples import Example
 
-CELLS = CROP_PX // STRIDE_PX
-CELL_CENTRES = ((np.stack(np.meshgrid(np.arange(CELLS), np.arange(CELLS)), axis=-1) + 0.5) * STRIDE_PX).astype(
-    np.float32
-)
 CORE_DEPTH = 0.42
 """A fish's core is what lies deeper inside it than this share of its greatest depth."""
 
 
 def targets(example: Example) -> dict[str, Floats]:
-    centres = np.zeros((len(HEADS), CELLS, CELLS), np.float32)
+    """Each is (channels, rows, columns)."""
+    side_px, cell_centres = len(example.rgb), _cell_centres(example)
+    cells = len(cell_centres)
+    centres = np.zeros((len(HEADS), cells, cells), np.float32)
     trust = np.ones_like(centres) * np.array([example.trust.get(head, 1) for head in HEADS], np.float32)[:, None, None]
-    rays, ray_weights = np.zeros((CELLS, CELLS, 2 * RAYS), np.float32), np.zeros((CELLS, CELLS, 2), np.float32)
+    rays, ray_weights = np.zeros((cells, cells, 2 * RAYS), np.float32), np.zeros((cells, cells, 2), np.float32)
     things = [thing for thing in example.things if thing.group != "fish"]
     if things:
         uncut = np.array([thing.visible for thing in things], np.float32)
-        rings = uncut.clip(0, CROP_PX)
+        rings = uncut.clip(0, side_px)
         diameters = 2 * np.sqrt(areas(uncut) / np.pi)
         doubtful = np.array([thing.doubtful for thing in things]) | (areas(rings) < 0.35 * areas(uncut))
         doubtful |= (diameters < MIN_DIAMETER_PX) | (diameters > MAX_DIAMETER_PX)
         in_reach = (diameters > 0.55 * MIN_DIAMETER_PX) & (diameters < 1.35 * MAX_DIAMETER_PX)
         sure, groups = np.flatnonzero(~doubtful), np.array([thing.group for thing in things])
-        peaks = _peaks(rings[sure])
+        peaks = _peaks(rings[sure], cell_centres)
         for index, head in enumerate(HEADS):
             own = (groups == head) | (head == "any")
             # Other fruit and vegetables are neither taught as apples or potatoes, nor against them.
@@ -52,34 +51,41 @@ def targets(example: Example) -> dict[str, Floats]:
             weights = closeness / np.bincount(nearest, closeness)[nearest]
             owner = sure[nearest]
             wholes = np.array([thing.visible if thing.whole is None else thing.whole for thing in things], np.float32)
-            lengths = [ray_lengths(shapes[owner], CELL_CENTRES[near], RAYS) for shapes in (rings, wholes)]
+            lengths = [ray_lengths(shapes[owner], cell_centres[near], RAYS) for shapes in (rings, wholes)]
             rays[near] = np.log(np.maximum(np.hstack(lengths), 1.5) / RAY_UNIT_PX)
-            known = np.array([(0.2 if thing.rough else 1, 0.5 * (thing.whole is not None)) for thing in things])
+            known = np.array([(thing.precision, 0.5 * thing.precision * (thing.whole is not None)) for thing in things])
             ray_weights[near] = known[owner] * weights[:, None]
     # Without this, crops of many small objects would drown those of a few.
     crowding = np.float32((len(things) + 4) ** -0.5)
     return {
         "centres": centres,
         "centre_weights": trust * crowding,
-        "rays": rays,
-        "ray_weights": ray_weights * crowding,
+        "rays": rays.transpose(2, 0, 1),
+        "ray_weights": ray_weights.transpose(2, 0, 1) * crowding,
     } | _fish_targets(example)
 
 
-def _peaks(rings: Points) -> Floats:
+def _cell_centres(example: Example) -> Points:
+    places = (np.arange(len(example.rgb) // STRIDE_PX, dtype=np.float32) + 0.5) * STRIDE_PX
+    return np.stack(np.meshgrid(places, places), axis=-1)
+
+
+def _peaks(rings: Points, cell_centres: Points) -> Floats:
     """For each ring, a bell over the cells that is 1 at the one nearest its middle."""
     centres, covariances = moments(rings)
     variances, axes = np.linalg.eigh(covariances)
     widths_px = 2 + 0.28 * np.sqrt(np.maximum(variances, 0))
-    offsets = (CELL_CENTRES.reshape(-1, 2) - centres[:, None]) @ (axes / widths_px[:, None])
+    offsets = (cell_centres.reshape(-1, 2) - centres[:, None]) @ (axes / widths_px[:, None])
     distances = offsets[..., 0] ** 2 + offsets[..., 1] ** 2
     bells = np.exp(np.maximum(distances.min(axis=1, keepdims=True) - distances, -30) / 2)
-    return np.asarray(bells.reshape(-1, CELLS, CELLS))
+    return np.asarray(bells.reshape(-1, *cell_centres.shape[:2]))
 
 
 def _fish_targets(example: Example) -> dict[str, Floats]:
-    body, core = np.zeros((2, CROP_PX, CROP_PX), np.float32)
-    vote_cells = CELLS // 2
+    side_px, cell_centres = len(example.rgb), _cell_centres(example)
+    cells = len(cell_centres)
+    body, core = np.zeros((2, side_px, side_px), np.float32)
+    vote_cells = cells // 2
     votes, vote_weights = np.zeros((vote_cells, vote_cells, 2), np.float32), np.zeros((vote_cells,) * 2, np.float32)
     canvas = example.canvas
     for index, pasted in enumerate(canvas.objects if canvas else ()):
@@ -89,7 +95,7 @@ def _fish_targets(example: Example) -> dict[str, Floats]:
             body[mask & ~canvas.covered] = 1
             core[depth > max(2.0, CORE_DEPTH * depth.max())] = 1
             own = mask[STRIDE_PX :: 2 * STRIDE_PX, STRIDE_PX :: 2 * STRIDE_PX]
-            votes[own] = ((pasted.pose.x, pasted.pose.y) - CELL_CENTRES[::2, ::2][own] - STRIDE_PX / 2) / VOTE_UNIT_PX
+            votes[own] = ((pasted.pose.x, pasted.pose.y) - cell_centres[::2, ::2][own] - STRIDE_PX / 2) / VOTE_UNIT_PX
             vote_weights[own] = 1
-    halves = [cv2.resize(mask, (2 * CELLS, 2 * CELLS), interpolation=cv2.INTER_AREA) for mask in (body, core)]
-    return {"fish": np.array(halves), "votes": votes, "vote_weights": vote_weights}
+    halves = [cv2.resize(mask, (2 * cells, 2 * cells), interpolation=cv2.INTER_AREA) for mask in (body, core)]
+    return {"fish": np.array(halves), "votes": votes.transpose(2, 0, 1), "vote_weights": vote_weights[None]}

@@ -1,5 +1,6 @@
-"""Only the stack that is meant: stacks far behind it, and round things lying about, are marked as strays."""
+"""Only the objects that are meant: those far behind them, and round things lying about, are marked as strays."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,16 +17,36 @@ DISTANT_SIZE_SHARE = 0.6
 MIXED_IN_SHARE = 0.4
 NEARBY_DIAMETERS = 3.0
 SMALL_PILE = 4
+FAR_SIZE_SHARE = 0.5
 
 
-def mark_strays(scene: Scene) -> Scene:
+def keep_main_stack(scene: Scene) -> Scene:
+    return _mark_strays(scene, belonging)
+
+
+def keep_foreground(scene: Scene) -> Scene:
+    return _mark_strays(scene, in_foreground)
+
+
+def _mark_strays(scene: Scene, judge: Callable[[Circles, Floats], Floats]) -> Scene:
     if scene.options.keep_strays or not scene.objects:
         return scene
-    meant = belonging(circles_of(scene.objects), np.array([found.confidence for found in scene.objects]))
+    meant = judge(circles_of(scene.objects), np.array([found.confidence for found in scene.objects]))
     return replace(
         scene,
         objects=tuple(f if kept else replace(f, stray=True) for f, kept in zip(scene.objects, meant, strict=True)),
     )
+
+
+def in_foreground(circles: Circles, confidences: Floats) -> Floats:
+    """Fruit of one sort differs less in size than that of the next row of trees does. What touches near fruit is near."""
+    radii = circles[:, 2]
+    near_size = np.quantile(radii, 0.6, weights=radii**3 * confidences, method="inverted_cdf")
+    one, other = _neighbours(circles)
+    alike = np.abs(np.log(radii[one] / radii[other])) < np.log(SIZE_STEP)
+    clusters, near = _components(len(circles), one[alike], other[alike]), radii > FAR_SIZE_SHARE * near_size
+    in_a_heap = np.bincount(clusters, near)[clusters] >= 2 * SMALL_PILE
+    return np.asarray(near | in_a_heap)
 
 
 def belonging(circles: Circles, confidences: Floats) -> Floats:

@@ -61,7 +61,11 @@ def _peaks_in(tile: Tile, head: int, zoom: float) -> Peaks:
     near = np.clip(cells[:, None] + AROUND, 0, np.array(logits.shape[::-1]) - 1)
     chances = chance(logits[near[..., 1], near[..., 0]])
     weights = chances**4 / (chances**4).sum(axis=1, keepdims=True)
-    middles = ((near + 0.5) * STRIDE_PX * weights[..., None]).sum(axis=1) + origin
-    rays = RAY_UNIT_PX * np.exp((tile.outputs["rays"][near[..., 1], near[..., 0]] * weights[..., None]).sum(axis=1))
+    origins = (near + 0.5) * STRIDE_PX + origin
+    middles = (origins * weights[..., None]).sum(axis=1)
+    rays = RAY_UNIT_PX * (np.exp(tile.outputs["rays"][near[..., 1], near[..., 0]]) * weights[..., None]).sum(axis=1)
+    # A ray that starts to one side meets a round edge sooner, which would make every object read small.
+    aside_px2 = (((origins - middles[:, None]) ** 2).sum(axis=2) * weights).sum(axis=1, keepdims=True) / 2
+    rays = np.sqrt(rays**2 + aside_px2)
     visible, whole = (middles[:, None] + part[..., None] * directions(RAYS) for part in np.split(rays, 2, axis=1))
     return Peaks(visible / zoom, whole / zoom, chances.max(axis=1), np.full(len(cells), zoom))

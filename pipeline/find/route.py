@@ -34,7 +34,7 @@ STAGES = {
     "segment": {"graphcut": "segment.by_graph_cut", "bp": "segment.by_belief_propagation"},
     "separate": {"gmcg": "gmcg.separate"},
     "refine": {"band": "band_cut.refine", "sbgc": "sbgc.refine"},
-    "select": {"group": "group.mark_strays"},
+    "select": {"stack": "group.keep_main_stack", "foreground": "group.keep_foreground"},
 }
 
 

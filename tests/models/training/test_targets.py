@@ -41,7 +41,7 @@ def test_an_apple_is_taught_to_its_own_head_and_the_general_one():
         "potatoes": 0,
         "any": 1,
     }
-    assert RAY_UNIT_PX * np.exp(wanted["rays"][22, 12]) == pytest.approx([20] * 2 * RAYS, rel=0.01)
+    assert RAY_UNIT_PX * np.exp(wanted["rays"][:, 22, 12]) == pytest.approx([20] * 2 * RAYS, rel=0.01)
 
 
 def test_a_doubtful_label_is_neither_object_nor_background():

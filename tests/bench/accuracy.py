@@ -1,0 +1,167 @@
+"""The default method on the test sets, beside classic and beside itself with each stage taken out or put in.
+
+python -m tests.bench.accuracy writes the tables of docs/accuracy.md.
+"""
+
+import json
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from tallycam.models import load_kind
+from tallycam.models.training.labels import Label, LabelledPhoto
+from tallycam.models.training.scenes import on_the_ground
+from tallycam.models.training.scoring import Score, compared
+from tallycam.pipeline.find.route import find
+from tallycam.pipeline.geometry import path_length
+from tallycam.pipeline.objects import Found
+from tallycam.pipeline.photo import Photo
+from tallycam.pipeline.render import photograph_stack
+from tests.bench.figures import DOCS, SHARED, scorer, write_table
+
+PAGE, DATA = DOCS / "accuracy.md", SHARED / "data"
+SETS = {
+    "logs-roadside": "logs",
+    "logs-picamera": "logs",
+    "apples-bins": "apples",
+    "apples-orchard": "apples",
+    "apples-weighed": "apples",
+    "potatoes-bins": "potatoes",
+    "fish-single": "fish",
+    "fish-crates": "fish",
+}
+VARIANTS = {
+    "auto": {},
+    "No band cut": {"refine": "none"},
+    "No group": {"select": "none"},
+    "Haar for the net": {"detect": "haar"},
+    "With colour verification": {"verify": "colour"},
+    "With graph cut and GMC-G": {"segment": "graphcut", "separate": "gmcg"},
+    "classic": None,
+}
+
+
+def photos_of(name):
+    folder = DATA / "test" / name
+    return [folder / image["file_name"] for image in json.loads((folder / "labels.json").read_text())["images"]]
+
+
+def counted(photo, kind, options=None):
+    return [found for found in find(photo, kind, options).objects if not found.stray]
+
+
+def scored(name, objects_by_photo):
+    """What score.py says of them."""
+    results = [
+        {"photo": str(photo), "objects": [{"outline": found.outline, "pieces": found.pieces} for found in objects]}
+        for photo, objects in objects_by_photo.items()
+    ]
+    return scorer()["score"](DATA / "test" / name, results)
+
+
+@cache
+def run(name, variant="auto"):
+    """The objects of each photo, or None where the variant is the kind's own recipe."""
+    kind, changes = load_kind(SETS[name]), VARIANTS[variant]
+    recipe = kind.recipes["classic"] if changes is None else replace(kind.recipes["auto"], **changes)
+    if variant != "auto" and recipe == kind.recipes["auto"]:
+        return None
+    return {photo: counted(photo, replace(kind, recipes={"auto": recipe})) for photo in photos_of(name)}
+
+
+@cache
+def figures(name, variant="auto"):
+    return (objects := run(name, variant)) and scored(name, objects)
+
+
+def cell(scores, key, form):
+    return (
+        format(scores[key], form)
+        if key in scores and (key not in ("found", "missed", "extra") or "f1" in scores)
+        else ""
+    )
+
+
+def default_table():
+    columns = {
+        "Found": ("found", "d"),
+        "Missed": ("missed", "d"),
+        "Extra": ("extra", "d"),
+        "F1": ("f1", ".3f"),
+        "Count error": ("count_error", ".1%"),
+        "IoU": ("iou", ".3f"),
+        "Diameter error": ("diameter_error", ".1%"),
+        "Bias": ("diameter_bias", "+.1%"),
+    }
+    return [("Set", *columns), *((name, *(cell(figures(name), *how) for how in columns.values())) for name in SETS)]
+
+
+def variants_table():
+    def brief(scores):
+        if scores is None:
+            return "–"
+        if "f1" not in scores:
+            return f"{scores['count_error']:.1%}"
+        return f"{scores['f1']:.3f}" + (f" / {scores['iou']:.3f}" if "iou" in scores else "")
+
+    return [("Set", *VARIANTS), *((name, *(brief(figures(name, variant)) for variant in VARIANTS)) for name in SETS)]
+
+
+def paired(objects, truths):
+    """Each true object with the found one nearest its centre, if that is near."""
+    for truth in truths:
+        nearest = min(objects, key=lambda found: np.hypot(*(found.centre - truth.centre)), default=None)
+        if nearest and np.hypot(*(nearest.centre - truth.centre)) < 0.5 * truth.radius_px:
+            yield truth, nearest
+
+
+def rendered_bias(seeds=range(15)):
+    ratios = []
+    for seed in seeds:
+        shot = photograph_stack((40, 120, 300)[seed % 3], seed=seed, marker=False)
+        pairs = paired(counted(shot.photo, load_kind("logs")), shot.finding.objects)
+        ratios.append(np.mean([found.radius_px / truth.radius_px for truth, found in pairs]) - 1)
+    return f"{np.mean(ratios):+.1%}; single stacks from {min(ratios):+.1%} to {max(ratios):+.1%}"
+
+
+def laid_out_fish(seeds=range(100, 160)):
+    score, errors = Score(), []
+    for seed in seeds:
+        canvas = on_the_ground(DATA / "train", "fish", seed, held_out=True)
+        objects = counted(Photo.of(canvas.rgb), load_kind("fish"))
+        score += compared(objects, LabelledPhoto(None, tuple(Label(fish.whole) for fish in canvas.objects)))
+        lengths_px = {Found.outlined(fish.whole): fish.pose.length_px for fish in canvas.objects}
+        errors += [path_length(found.midline) / lengths_px[truth] - 1 for truth, found in paired(objects, lengths_px)]
+    return f"F1 {score.f1:.3f}; length error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}"
+
+
+def false_objects():
+    photos = [*photos_of("ground"), DATA / "formats" / "stack-from-the-side.jpg"]
+    kinds = map(load_kind, dict.fromkeys(SETS.values()))
+    return ", ".join(f"{kind.name} {sum(len(counted(photo, kind)) for photo in photos)}" for kind in kinds)
+
+
+def doubt(name):
+    """How many of the false objects are among the least sure 5%."""
+    objects = run(name)
+    least = np.quantile([found.confidence for each in objects.values() for found in each], 0.05)
+    left = scored(
+        name, {photo: [found for found in each if found.confidence > least] for photo, each in objects.items()}
+    )
+    return f"{figures(name)['extra'] - left['extra']} of {figures(name)['extra']}"
+
+
+def other_table():
+    return [
+        ("Case", "Result"),
+        ("Diameter bias on 15 rendered stacks", rendered_bias()),
+        ("Fish laid out: 60 scenes of cut-outs and backgrounds that training never saw", laid_out_fish()),
+        ("False objects in all of ground and stack-from-the-side.jpg", false_objects()),
+        ("False logs of logs-roadside that are among the least sure 5%", doubt("logs-roadside")),
+    ]
+
+
+if __name__ == "__main__":
+    for table in (default_table, other_table, variants_table):
+        write_table(PAGE, table.__name__.removesuffix("_table"), table())
