@@ -1,5 +1,6 @@
 """`tallycam serve`"""
 
+import sys
 from pathlib import Path
 
 import click
@@ -48,7 +49,7 @@ def _greet(url: str, data_dir: Path, pin: str | None) -> None:
     click.echo(f"tallycam is at {url}, with its tallies in {data_dir}. Stop it with Ctrl-C.")
     if pin is None:
         click.echo("To use it from a phone, start it with --host 0.0.0.0.")
-    elif click.get_text_stream("stdout").isatty():
+    elif sys.stdout.isatty():
         click.echo(f"On a phone, open this computer's address and enter the PIN {pin[:4]} {pin[4:]}.")
     else:  # A service's output goes to a log that others may read.
         click.echo("`tallycam card` gives the PIN that pairs a phone.")

@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any, cast
 
 from flask import Flask
-from waitress import create_server
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
 from waitress.task import WSGITask
 
 from ..pipeline.errors import TallyError
@@ -65,6 +65,8 @@ class _Drain:
 
 
 class _Parser(HTTPRequestParser):
+    path: str
+
     def __init__(self, adjustments: Any, services: Services, peer: str) -> None:
         super().__init__(adjustments)
         self.services, self.peer = services, peer
@@ -83,7 +85,7 @@ class _Parser(HTTPRequestParser):
                 self.expect_continue, self.body_rcv = False, None
                 self.headers["CONNECTION"] = "close"  # type: ignore[index]
             else:
-                self.body_rcv.buf = _Drain()  # type: ignore[union-attr,assignment]
+                self.body_rcv.buf = _Drain()  # type: ignore[union-attr]
 
 
 class _Task(WSGITask):

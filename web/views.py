@@ -44,7 +44,7 @@ def _own_result(tally: Tally, photo: TallyPhoto, alone: bool) -> Json:
         if alone and tally.result
         else evaluate([take_of(photo, tally.preset)], tally.kind, tally.preset.terms)
     )
-    listed = result.to_json() | {"photo_id": photo.id}
+    listed: Json = result.to_json() | {"photo_id": photo.id}
     for entries, objects in ((listed["objects"], result.objects), (listed["strays"], result.strays)):
         for entry, each in zip(entries, objects, strict=True):
             entry["key"] = photo.object_id(photo.names[each.found_index])

@@ -55,7 +55,7 @@ class Groundwork:
             return None
         if self.numbers is None:
             takes = [Take(photo.automatic_finding, role=photo.role, link=links.get(photo.id)) for photo in photos]
-            self.numbers = evaluate(takes, kind).ids
+            self.numbers = dict(evaluate(takes, kind).ids)
         added = [(n, i) for n, photo in enumerate(photos) for i in range(len(photo.automatic), len(photo.objects))]
         return self.numbers | dict(zip(added, itertools.count(len(self.numbers) + 1)))
 

@@ -33,8 +33,9 @@ class Shelf:
 
     def kinds(self) -> dict[str | Path, Kind]:
         """By what `load_kind` takes. One that cannot be loaded is left out, and the others still work."""
+        sources: list[str | Path] = [*BUILT_IN_KINDS, *self.folders()]
         kinds = {}
-        for source in (*BUILT_IN_KINDS, *self.folders()):
+        for source in sources:
             try:
                 kinds[source] = self._loaded.get(source) or load_kind(source)
             except TallyError as error:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from ...pipeline.errors import TallyError
 from ...pipeline.kind import Kind
@@ -117,7 +118,7 @@ class Tally:
         told = given.get("time") or self.photos[0].info.taken_at
         time = datetime.fromisoformat(told or created.wall).replace(microsecond=0)
         time = time.replace(tzinfo=time.tzinfo or datetime.fromisoformat(created.wall).tzinfo)
-        places = [(photo.info.latitude, photo.info.longitude) for photo in self.photos]
+        places: list[Any] = [(photo.info.latitude, photo.info.longitude) for photo in self.photos]
         known = (place for place in (given.get("place"), *places) if place and None not in place)
         place = next(((float(north), float(east)) for north, east in known), None)
         return Details(**texts, time=time, time_is_guess=not (told or created.trusted), place=place)

@@ -1,15 +1,13 @@
 """The loop of a child process: take a job from the server, run it, and answer."""
 
 import logging
-import socket
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from ...pipeline.errors import TallyError
-from ..link import Link
+from ..link import link_to_parent
 from .memory import out_of_memory
 
 logger = logging.getLogger(__name__)
@@ -19,7 +17,7 @@ def serve(*jobs: Callable[..., Any]) -> None:
     """Until the server's end of the socket closes."""
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("1000")  # If memory runs out, lose this and not the server.
-    link, by_name = Link(socket.socket(fileno=sys.stdin.fileno())), {job.__name__: job for job in jobs}
+    link, by_name = link_to_parent(), {job.__name__: job for job in jobs}
     with suppress(EOFError, ConnectionError):
         while True:
             name, arguments = link.receive()

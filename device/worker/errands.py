@@ -24,7 +24,8 @@ def outline_at(worker: Worker, tally: Tally, photo: TallyPhoto, point: Point) ->
     if any(contains(piece, np.array(point)) for found in neighbours for piece in found.pieces):
         raise TallyError("already_counted", f"That {tally.kind.noun} is counted already.")
     kind = worker.store.shelf.find(tally.kind.name)[1]
-    return cast(Found, worker.ask("outline_at", photo.search.path, kind, point, neighbours))
+    use_net = tally.preset.method != "classic"
+    return cast(Found, worker.ask("outline_at", photo.search.path, kind, point, neighbours, use_net))
 
 
 def picture(worker: Worker, tally: Tally, photo: TallyPhoto, size: str) -> bytes:

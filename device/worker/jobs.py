@@ -9,7 +9,9 @@ import numpy as np
 from PIL import Image
 
 from ...models import load_kind
+from ...models.saving import save_kind
 from ...pipeline.find import route
+from ...pipeline.find.taps import added
 from ...pipeline.geometry import Point
 from ...pipeline.kind import Kind
 from ...pipeline.objects import Found
@@ -42,15 +44,11 @@ def find(path: Path, kind: Kind, options: FindOptions) -> bytes:
     return durable.encoded(replace(finding, photo=replace(finding.photo, name=path.name)).to_json())
 
 
-def outline_at(path: Path, kind: Kind, point: Point, neighbours: Sequence[Found]) -> Found:
-    from ...pipeline.find.taps import added
-
-    return added(_photo(path), kind, point, neighbours)
+def outline_at(path: Path, kind: Kind, point: Point, neighbours: Sequence[Found], use_net: bool) -> Found:
+    return added(_photo(path), kind, point, neighbours, use_net=use_net)
 
 
 def save_as_kind(folder: Path, name: str, path: Path, options: FindOptions) -> None:
-    from ...models.saving import save_kind
-
     save_kind(folder, name, _photo(path), options.examples, options.counter_examples)
 
 

@@ -2,17 +2,16 @@
 
 import os
 import pickle
-import socket
 import subprocess
-import sys
 from typing import Any
 
 from ...pipeline.errors import TallyError
-from ..link import Link
+from ..link import Link, start_child
 
 PATIENCE_S = 300.0
 """For one job: many times what a Zero 2 W needs for the largest."""
-FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "1048576"}
+"""The threshold has large arrays given back to the system as soon as they are freed."""
 
 
 class WorkerDiedError(Exception):
@@ -59,10 +58,5 @@ class WorkerProcess:
         if self._running and self._running[0].poll() is None:
             return self._running[1]
         self.stop()
-        ours, theirs = socket.socketpair()
-        with theirs:
-            # A session of its own keeps Ctrl-C away from it. It ends when the server's end of the socket closes.
-            command = [sys.executable, "-P", "-m", self._module]
-            process = subprocess.Popen(command, stdin=theirs, env=FRUGAL | dict(os.environ), start_new_session=True)
-        self._running = process, Link(ours)
+        self._running = start_child(self._module, environment=FRUGAL | dict(os.environ))
         return self._running[1]
