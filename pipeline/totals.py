@@ -39,7 +39,7 @@ class Reckoning:
 
     @cached_property
     def _front(self) -> Mask:
-        return ~self.goods.on_back
+        return np.asarray(~self.goods.on_back)
 
     @cached_property
     def _sized(self) -> Mask:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...pipeline import summary
-from ...pipeline.result import Result
+from ...pipeline.result import Result, Value
 from ...pipeline.rules.stack import STACKED_BASIS
 from ...pipeline.rules.units import rounded
 from ...pipeline.summary import Column, Figure, Table
@@ -77,31 +77,39 @@ class Lot:
         self.owners |= {details.owner: None} if details.owner else {}
         self._counts[result.kind.plural] += result.count
         self._culls[result.kind.plural] += totals.culls
-        quantity, value = (
-            _quantity(result),
-            next((each for each in summary.headline(result) if each.label == "Value"), None),
-        )
-        for figure in filter(None, (quantity, value and replace(value, note="without culls"))):
+        quantity = _quantity(result)
+        value = _value(totals.value) if totals.value else None
+        for figure in filter(None, (quantity, value)):
             self._sums.setdefault((figure.label, figure.unit, figure.note), Sum(figure)).add(figure)
         self._lacking["an incomplete total"] += not totals.complete
         self._lacking["no volume or mass"] += quantity is None and result.kind.trade != "plain"
         self._lacking["no value"] += value is None
-        cells: dict[Column, Cell] = {
-            Column("Tally"): report.title + " (incomplete)" * (not totals.complete),
-            Column("Rev.", "", 0): details.revision,
-            Column("Taken"): f"{details.time:%Y-%m-%d}" if details.time else None,
-            Column("Goods"): _goods(result),
-            Column("Count", "", 0): result.count,
-            Column("Culls", "", 0): totals.culls,
-        }
-        if quantity:
-            cells[Column(quantity.label, quantity.unit, quantity.decimals)] = rounded(quantity.value, quantity.decimals)
-            cells[Column("±", "%", 1)] = quantity.uncertainty and 100 * quantity.uncertainty
-        if totals.value:
-            cells[Column("Price", f"per {totals.value.per}", totals.value.price_decimals)] = totals.value.price
-            cells[Column("Value", totals.value.currency, 2)] = totals.value.amount
+        cells = _line(report, quantity)
         title = result.kind.plural.capitalize() + (f": {quantity.note}" if quantity else "")
         self._lines[title, tuple(cells)].append(list(cells.values()))
+
+
+def _line(report: Report, quantity: Figure | None) -> dict[Column, Cell]:
+    result, details, totals = report.result, report.details, report.result.totals
+    cells: dict[Column, Cell] = {
+        Column("Tally"): report.title + " (incomplete)" * (not totals.complete),
+        Column("Rev.", "", 0): details.revision,
+        Column("Taken"): f"{details.time:%Y-%m-%d}" if details.time else None,
+        Column("Goods"): _goods(result),
+        Column("Count", "", 0): result.count,
+        Column("Culls", "", 0): totals.culls,
+    }
+    if quantity:
+        cells[Column(quantity.label, quantity.unit, quantity.decimals)] = rounded(quantity.value, quantity.decimals)
+        cells[Column("±", "%", 1)] = quantity.uncertainty and 100 * quantity.uncertainty
+    if totals.value:
+        cells[Column("Price", f"per {totals.value.per}", totals.value.price_decimals)] = totals.value.price
+        cells[Column("Value", totals.value.currency, 2)] = totals.value.amount
+    return cells
+
+
+def _value(value: Value) -> Figure:
+    return Figure("Value", value.amount, 2, value.currency, "without culls", value.uncertainty)
 
 
 def _quantity(result: Result) -> Figure | None:
