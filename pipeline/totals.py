@@ -39,11 +39,11 @@ class Reckoning:
 
     @cached_property
     def _front(self) -> Mask:
-        return np.asarray(~self.goods.on_back)
+        return ~self.goods.on_back
 
     @cached_property
     def _sized(self) -> Mask:
-        return np.asarray(self._front & ~np.isnan(self.grading.size_mm))
+        return self._front & ~np.isnan(self.grading.size_mm)
 
     @cached_property
     def _in_full_view(self) -> Mask:
@@ -51,7 +51,7 @@ class Reckoning:
 
     @cached_property
     def _culled(self) -> Mask:
-        return self._front & np.array([each.marks.cull for each in self.objects], bool)
+        return np.asarray(self._front & np.array([each.marks.cull for each in self.objects], bool))
 
     @cached_property
     def typical(self) -> Mask:
