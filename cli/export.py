@@ -49,6 +49,7 @@ def command(
     if (target / "labels.json" if form == "coco" else target).exists() and not force:
         raise click.UsageError(f"{target} exists already. Give --force to replace it.")
     wanted = Filter(kind=kind, lot=lot, since=since, until=until)
+    unreadable: list[str] = []
     with closing(Store(data_dir(data))) as store:
         everything = form == "zip" and wanted == Filter()
         tally_ids = [_only(store.ids(), tally)] if tally else store.ids() if everything else store.matching(wanted)
@@ -58,12 +59,14 @@ def command(
             if form == "coco":
                 write_coco(map(store.get, tally_ids), target, uncorrected_too=uncorrected)
             elif form == "zip":
-                _write(target, exported(store, tally_ids))
+                _write(target, exported(store, tally_ids, unreadable))
             else:
                 _write(target, [document(store, form, tally_ids, None if tally else lot or "")])
         except OSError as error:
             raise click.ClickException(f"{target} cannot be written: {error.strerror}.") from error
     click.echo(f"Wrote {target} from {len(tally_ids)} {'tally' if len(tally_ids) == 1 else 'tallies'}.")
+    if unreadable:
+        raise click.ClickException(f"It lacks what could not be read: {', '.join(unreadable)}.")
 
 
 def _only(tally_ids: list[str], start: str) -> str:

@@ -9,7 +9,7 @@ STATUSES = {
     401: ("not_paired", "wrong_pin"),
     403: ("foreign_host", "other_site"),
     404: ("no_such_tally", "no_such_photo", "not_found"),
-    409: ("conflict", "no_such_object", "name_taken", "not_measured", "not_in_bin", "already_counted"),
+    409: ("conflict", "no_such_object", "name_taken", "not_measured", "not_in_bin", "not_damaged", "already_counted"),
     413: ("too_large",),
     415: ("not_an_image",),
     429: ("too_many_guesses",),

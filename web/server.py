@@ -74,18 +74,30 @@ class _Parser(HTTPRequestParser):
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
+        self._admit(self.content_length)
+
+    def received(self, data: bytes) -> int:
+        taken = super().received(data)
+        if self.chunked and not self.refusal:  # Its length is known only as it comes.
+            self._admit(len(self.body_rcv or ()))
+        return taken
+
+    def _admit(self, length_bytes: int) -> None:
         try:
-            is_large = self.chunked or self.content_length > FORM_BYTES
+            is_large = length_bytes > FORM_BYTES
             if is_large and not is_trusted(self.services.pairing, self.peer, self.headers):
                 raise not_paired()
-            admit(self.services.store, self.path, self.content_length)
+            admit(self.services.store, self.path, length_bytes)
         except TallyError as error:
             self.refusal = error
-            if self.expect_continue:  # The sender is waiting to be told, and need not send the body at all.
+            if (
+                self.expect_continue and not self.headers_finished
+            ):  # The sender is waiting to be told, and need not send the body at all.
                 self.expect_continue, self.body_rcv = False, None
                 self.headers["CONNECTION"] = "close"  # type: ignore[index]
-            else:
-                self.body_rcv.buf = _Drain()  # type: ignore[union-attr]
+            elif (receiver := cast(Any, self.body_rcv)) is not None:
+                receiver.buf.close()
+                receiver.buf = _Drain()
 
 
 class _Task(WSGITask):

@@ -50,6 +50,8 @@ def _preset(fields: dict[str, str]) -> Preset:
     preset = store.presets.named(name) if name else Preset() if kind else store.presets.active()
     if "length" in fields:
         fields["length_m"] = fields.pop("length")
+    if not fields and not kind:
+        return preset
     return preset.edited(fields, store.shelf.find(kind or preset.kind)[1])
 
 
@@ -61,6 +63,7 @@ def history() -> Json:
     lines = [asdict(summary) for summary in index.page(wanted, offset, limit)]
     return {
         "total": index.count(wanted),
+        "damaged": sorted(services().store.damaged.copy()),
         "indexing": not services().store.is_indexed,
         "tallies": [{key: line[key] for key in line if key != "words"} for line in lines],
     }
@@ -153,6 +156,12 @@ def _new_terms(tally: Tally, sent: Json) -> edits.Edit:
 @routes.post("/tallies/<tally_id>/retry")
 def retry(tally_id: str) -> Json:
     return views.view(services().store.retry(tally_id), client())
+
+
+@routes.post("/tallies/<tally_id>/set-aside")
+def set_aside(tally_id: str) -> Json:
+    services().store.set_aside(tally_id)
+    return {"id": tally_id}
 
 
 @routes.delete("/tallies/<tally_id>")

@@ -15,14 +15,16 @@ from ...models.kinds import KIND_FILES
 from ...pipeline.errors import TallyError
 from .. import durable
 from . import migration
-from .folder import ID, LOG_FILE, PHOTO_FILE, RESULT_FILE, TallyFolder, locked
+from .folder import ID, LOG_FILE, PHOTO_FILE, RESULT_FILE, TallyFolder, crc_of, locked
 from .limits import MAX_ARCHIVE_BYTES, MAX_PHOTO_BYTES, MAX_RECORD_BYTES
+from .log import MALFORMED
+from .merging import merge
 from .presets import Preset
 from .store import Store
-from .tally import MALFORMED, Tally
 from .unzip import opened_zip
 
 MANIFEST = "tallycam.json"
+UNREADABLE = "unreadable.txt"
 TALLY_MEMBER = re.compile(rf"tallies/({ID})/({re.escape(LOG_FILE)}|photos/{PHOTO_FILE}|results/{RESULT_FILE})")
 CHUNK_BYTES = 1 << 20
 
@@ -42,17 +44,26 @@ class _Spout(io.RawIOBase):
         return drawn
 
 
-def exported(store: Store, tally_ids: Iterable[str]) -> Iterator[bytes]:
-    """In pieces and with no file of its own, because a full disk is when an export is needed most."""
-    spout = _Spout()
+def exported(store: Store, tally_ids: Iterable[str], unreadable: list[str] | None = None) -> Iterator[bytes]:
+    """In pieces and with no file of its own, because a full or dying disk is when an export is needed most.
+
+    A file that cannot be read is named in `unreadable` and in the archive, and the rest still come out.
+    """
+    spout, unreadable = _Spout(), [] if unreadable is None else unreadable
     with zipfile.ZipFile(spout, "w", zipfile.ZIP_DEFLATED) as archive:
         presets = [preset.to_json() for preset in store.presets.all()]
         archive.writestr(_member(MANIFEST), durable.encoded({"format": migration.present_format(), "presets": presets}))
-        for name, content in _contents(store, tally_ids):
-            with content, archive.open(_member(name), "w") as member:
-                while chunk := content.read(CHUNK_BYTES):
-                    member.write(chunk)
-                    yield spout.drawn()
+        for file in _files(store, tally_ids, unreadable):
+            name = file.relative_to(store.data_dir).as_posix()
+            try:
+                with _opened(file) as content, archive.open(_member(name), "w") as member:
+                    while chunk := content.read(CHUNK_BYTES):
+                        member.write(chunk)
+                        yield spout.drawn()
+            except (OSError, TallyError):
+                unreadable.append(name)
+        if unreadable:
+            archive.writestr(_member(UNREADABLE), "\n".join(unreadable))
     yield spout.drawn()
 
 
@@ -63,21 +74,27 @@ def _member(name: str) -> zipfile.ZipInfo:
     return member
 
 
-def _contents(store: Store, tally_ids: Iterable[str]) -> Iterator[tuple[str, IO[bytes]]]:
-    """Failures stay behind: the computer that imports a photo may well be able to measure it."""
-    for file in (folder / name for folder in store.shelf.folders() for name in KIND_FILES):
-        if file.is_file():
-            yield file.relative_to(store.data_dir).as_posix(), file.open("rb")
+def _files(store: Store, tally_ids: Iterable[str], unreadable: list[str]) -> Iterator[Path]:
+    """A log comes before the files, so that it names none that the archive lacks.
+
+    Failures stay behind: the computer that imports a photo may well be able to measure it.
+    """
+    yield from filter(Path.exists, (folder / name for folder in store.shelf.folders() for name in KIND_FILES))
     for folder in map(store.folder, tally_ids):
-        try:
-            with locked(folder.path):
-                log = folder.log.read_bytes()
-            yield f"tallies/{folder.path.name}/{LOG_FILE}", io.BytesIO(log[: log.rfind(b"\n") + 1])
-            for file in sorted((*folder.photos.iterdir(), *folder.results.iterdir())):
-                if TALLY_MEMBER.fullmatch(name := file.relative_to(store.data_dir).as_posix()):
-                    yield name, file.open("rb")
-        except (TallyError, FileNotFoundError):
-            continue  # It was deleted for good meanwhile.
+        yield folder.log
+        for inner, pattern in ((folder.photos, PHOTO_FILE), (folder.results, RESULT_FILE)):
+            try:
+                yield from (inner / name for name in sorted(folder.names_in(inner)) if re.fullmatch(pattern, name))
+            except OSError:
+                unreadable.append(inner.relative_to(store.data_dir).as_posix())
+
+
+def _opened(file: Path) -> IO[bytes]:
+    if file.name != LOG_FILE:
+        return file.open("rb")
+    with locked(file.parent):
+        log = file.read_bytes()
+    return io.BytesIO(log[: log.rfind(b"\n") + 1])
 
 
 @dataclass
@@ -105,8 +122,9 @@ def import_archive(store: Store, source: Path | IO[bytes]) -> Imported:
                 tallies[match[1]][match[2]] = member
         for tally_id, files in tallies.items():
             try:
-                change = _import_tally(store, archive, tally_id, files, old_format)
+                change, lost = _import_tally(store, archive, tally_id, files, old_format)
                 setattr(outcome, change, getattr(outcome, change) + 1)
+                outcome.problems += [f"Tally {tally_id}: its photo {name} is missing or damaged." for name in lost]
             except (TallyError, zipfile.BadZipFile, zlib.error, EOFError) as error:
                 if isinstance(error, TallyError) and error.code.startswith("disk_"):
                     raise
@@ -140,7 +158,8 @@ def _import_kinds(store: Store, archive: zipfile.ZipFile, home: str, names: Iter
 
 def _import_tally(
     store: Store, archive: zipfile.ZipFile, tally_id: str, files: dict[str, zipfile.ZipInfo], old_format: int
-) -> str:
+) -> tuple[str, list[str]]:
+    """What became of it, and the names of the photos that neither copy has whole."""
     if LOG_FILE not in files:
         raise TallyError("bad_archive", "It has no log.")
     if any(
@@ -149,19 +168,16 @@ def _import_tally(
     ):
         raise TallyError("too_large", "A file of it is larger than tallycam ever writes.")
     folder = store.folder(tally_id)
-    lacking = {name: member for name, member in files.items() if name != LOG_FILE and not (folder.path / name).exists()}
-    store.require_room(sum(member.file_size for member in lacking.values()))
+    here = {name: crc_of(folder.path / name) for name in files.keys() - {LOG_FILE}}
+    differing = {name: files[name] for name, crc in here.items() if crc != files[name].CRC}
+    if differing:
+        store.require_room(sum(member.file_size for member in differing.values()))
     with store.drafts.folder() as scratch:
         (draft := TallyFolder(scratch / tally_id)).make()
         durable.write_new(draft.log, migration.upgraded(archive.read(files[LOG_FILE]), old_format))
-        for name, member in lacking.items():
+        for name, member in differing.items():
             with archive.open(member) as content:
                 durable.write_new(draft.path / name, content)
-        entries = Tally.read(draft).log.entries
-        if store.move_in(draft):
-            return "added"
-        for name in lacking:  # Before the log that speaks of them.
-            durable.publish(draft.path / name, folder.path / name)
-    extended = store.extend_log(tally_id, entries)
-    store.refresh(tally_id)
-    return "updated" if extended or lacking else "unchanged"
+        change = merge(store, draft)
+    sound = {*here.values(), *(member.CRC for member in differing.values())}
+    return change, [photo.info.name for photo in store.get(tally_id).photos if photo.values.get("crc32") not in sound]

@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,6 +30,22 @@ def checked_id(given: object) -> str:
     if not re.fullmatch(ID, chosen := str(given).strip().lower()):
         raise TallyError("bad_id", f"An id must be a UUID, such as {new_id()}.")
     return chosen
+
+
+def crc_of(path: Path) -> int | None:
+    """As a zip file gives it for each member. None for a file that cannot be read."""
+    try:
+        with path.open("rb") as file:
+            crc = 0
+            while chunk := file.read(1 << 20):
+                crc = zlib.crc32(chunk, crc)
+            return crc
+    except OSError:
+        return None
+
+
+def damaged_tally() -> TallyError:
+    return TallyError("damaged_tally", "This tally's log is damaged. Import it again from an archive.")
 
 
 def no_such_tally() -> TallyError:
@@ -76,10 +93,18 @@ class TallyFolder:
 
     def signature(self) -> Signature:
         try:
-            suffixes = [name.rpartition(".")[2] for name in os.listdir(self.results)]  # noqa: PTH208
+            suffixes = [name.rpartition(".")[2] for name in self.names_in(self.results)]
             return Signature(self.log.stat().st_size, suffixes.count("json"), suffixes.count("failed"))
-        except (FileNotFoundError, NotADirectoryError) as error:
-            raise no_such_tally() from error
+        except OSError as error:
+            raise damaged_tally() if os.path.lexists(self.path) else no_such_tally() from error
+
+    @staticmethod
+    def names_in(folder: Path) -> list[str]:
+        """Some ways of copying leave empty folders out."""
+        try:
+            return os.listdir(folder)  # noqa: PTH208
+        except FileNotFoundError:
+            return []
 
     def is_signed(self, signature: str | None) -> bool:
         try:
@@ -89,14 +114,14 @@ class TallyFolder:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, manner: int = fcntl.LOCK_EX) -> Iterator[None]:
     """Keeps out other threads and other processes alike, and ends with the process that holds it."""
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except FileNotFoundError as error:
         raise no_such_tally() from error
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        fcntl.flock(descriptor, manner)
         yield
     finally:
         os.close(descriptor)

@@ -6,8 +6,9 @@ import shutil
 import sqlite3
 import threading
 import unicodedata
+import zlib
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -22,12 +23,14 @@ PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS tallies (
     id TEXT PRIMARY KEY, signature TEXT, state TEXT, binned INTEGER, time_guessed INTEGER, unix_s REAL, day TEXT,
     kind TEXT, lot TEXT, lot_key TEXT, words TEXT, count INTEGER, incomplete INTEGER,
-    amount REAL, unit TEXT, basis TEXT, value REAL, currency TEXT, terms_line TEXT, summary TEXT
+    amount REAL, unit TEXT, basis TEXT, value REAL, currency TEXT, terms_line TEXT, summary TEXT, crc INTEGER
 );
 CREATE INDEX IF NOT EXISTS by_time ON tallies (binned, unix_s);
 CREATE INDEX IF NOT EXISTS queue ON tallies (unix_s) WHERE state = 'queued';
 """
 
+DAMAGE = (sqlite3.DatabaseError, UnicodeDecodeError, MemoryError)
+"""The last two come from a damaged name or length in the file."""
 DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_BUSY)
 
 logger = logging.getLogger(__name__)
@@ -61,6 +64,10 @@ class Filter:
         return " AND ".join(test for test, _ in tests), [value for _, value in tests]
 
 
+def _crc(values: Sequence[Any]) -> int:
+    return zlib.crc32(ascii([float(value) if isinstance(value, int | float) else value for value in values]).encode())
+
+
 def _lot_key(lot: str) -> str:
     return " ".join(lot.casefold().split())
 
@@ -92,25 +99,36 @@ class Index:
         filing = summary.unix_s, summary.time[:10], summary.kind, summary.lot, _lot_key(summary.lot), words
         figures = summary.count, summary.incomplete, summary.amount, summary.unit, summary.basis
         row = summary.id, signature, *flags, *filing, *figures, summary.value, summary.currency, summary.terms_line
-        self._run(f"REPLACE INTO tallies VALUES ({'?,' * len(row)}?)", [*row, json.dumps(asdict(summary))])
+        stored = [*row, json.dumps(vars(summary))]
+        self._run(f"REPLACE INTO tallies VALUES ({'?,' * len(stored)}?)", [*stored, _crc(stored)])
 
     def drop(self, tally_id: str) -> None:
         self._run("DELETE FROM tallies WHERE id = ?", [tally_id])
 
     def signatures(self) -> dict[str, str]:
-        return dict(self._run("SELECT id, signature FROM tallies"))
+        """Of the folders as they were indexed. A row that has rotted, which SQLite does not notice, is dropped."""
+        signatures: dict[str, str] = {}
+        after = 0
+        while rows := self._run("SELECT rowid, * FROM tallies WHERE rowid > ? ORDER BY rowid LIMIT 500", [after]):
+            for rowid, *values, crc in rows:
+                if _crc(values) == crc:
+                    signatures[values[0]] = values[1]
+                else:
+                    self._run("DELETE FROM tallies WHERE rowid = ?", [rowid])
+            after = rows[-1][0]
+        return signatures
 
     def queue(self) -> list[str]:
         """Oldest first."""
-        return [row[0] for row in self._run("SELECT id FROM tallies WHERE state = 'queued' ORDER BY unix_s")]
+        return [str(row[0]) for row in self._run("SELECT id FROM tallies WHERE state = 'queued' ORDER BY unix_s")]
 
     def with_guessed_times(self) -> list[str]:
-        return [row[0] for row in self._run("SELECT id FROM tallies WHERE time_guessed")]
+        return [str(row[0]) for row in self._run("SELECT id FROM tallies WHERE time_guessed")]
 
     def ids(self, wanted: Filter) -> list[str]:
         """Oldest first."""
         where, values = wanted.sql()
-        return [row[0] for row in self._run(f"SELECT id FROM tallies WHERE {where} ORDER BY unix_s, id", values)]
+        return [str(row[0]) for row in self._run(f"SELECT id FROM tallies WHERE {where} ORDER BY unix_s, id", values)]
 
     def count(self, wanted: Filter) -> int:
         where, values = wanted.sql()
@@ -122,7 +140,7 @@ class Index:
         query = f"SELECT summary FROM tallies WHERE {where} ORDER BY unix_s DESC, rowid DESC LIMIT ? OFFSET ?"
         try:
             return [Summary(**json.loads(row[0])) for row in self._run(query, [*values, limit, offset])]
-        except (ValueError, TypeError) as error:  # SQLite does not notice damage inside a value.
+        except (ValueError, TypeError) as error:
             with self._lock:
                 self._begin_again(error)
             return []
@@ -155,7 +173,7 @@ class Index:
                 return self._database.execute(query, values).fetchall()
             except sqlite3.ProgrammingError:
                 raise
-            except sqlite3.DatabaseError as error:
+            except DAMAGE as error:
                 self._begin_again(error)
                 return self._database.execute(query, values).fetchall()
 
@@ -168,7 +186,7 @@ class Index:
         try:
             self._folder.mkdir(exist_ok=True)
             return _connect(self._folder / "index.sqlite")
-        except (sqlite3.DatabaseError, OSError) as error:
+        except (*DAMAGE, OSError) as error:
             return self._after(error) if may_begin_afresh else _connect(":memory:")
 
     def _after(self, error: Exception) -> sqlite3.Connection:
@@ -183,9 +201,9 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)
     try:
         database.executescript(SCHEMA)
-        if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
-    except sqlite3.DatabaseError:
+    except DAMAGE:
         database.close()
         raise
     return database

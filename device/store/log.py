@@ -20,6 +20,9 @@ from ..clock import Stamp
 PERMANENT = ("create", "photo", "undo", "redo", "mend", "bin")
 """Actions that undo passes over."""
 
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError)
+"""What reading stored JSON of the wrong shape can raise."""
+
 logger = logging.getLogger(__name__)
 
 
@@ -60,7 +63,7 @@ class Log:
         for line in filter(bytes.strip, whole.split(b"\n")):
             try:
                 entries.append(Entry.from_json(json.loads(line, parse_constant=int)))
-            except (ValueError, KeyError, TypeError, RecursionError):
+            except MALFORMED:
                 logger.warning("Passing over a damaged line of a tally's log: %.80r", line)
                 damaged += 1
         return Log(tuple(entries), self.size_bytes + len(whole), damaged)

@@ -1,5 +1,6 @@
 """The store's format, and the way up from an older one."""
 
+import itertools
 import json
 import shutil
 from collections.abc import Callable
@@ -45,19 +46,29 @@ def _upgraded_line(line: bytes, step: Callable[[Json], Json]) -> bytes:
 def bring_up_to_date(data_dir: Path) -> None:
     """Every log is rewritten from its backup, so a migration that was cut off can simply run again."""
     marker = data_dir / FORMAT_FILE
-    if marker.exists():
-        written = marker.read_text(encoding="utf-8-sig", errors="replace").strip()
-        old_format = checked_format(int(written) if written.isdecimal() else None, str(marker))
-        if old_format == present_format():
-            return
+    old_format = _format_in(marker) if marker.exists() else None
+    if old_format and old_format < present_format():
         for saved in _backup(data_dir, old_format).glob("*.jsonl"):
             durable.write(data_dir / "tallies" / saved.stem / LOG_FILE, upgraded(saved.read_bytes(), old_format))
         shutil.rmtree(data_dir / "index", ignore_errors=True)
-    durable.write(marker, f"{present_format()}\n".encode())
+    if old_format != present_format():
+        durable.write(marker, f"{present_format()}\n".encode())
+    for backup in data_dir.glob("backups/*.in-use"):  # No later migration may start from it.
+        names = (backup.with_name(f"{backup.stem}-{number}") for number in itertools.count(1))
+        with durable.disk_errors():
+            durable.publish(backup, next(name for name in names if not name.exists()))
+
+
+def _format_in(marker: Path) -> int:
+    written = marker.read_text(encoding="utf-8-sig", errors="replace").strip()
+    if not written.isdecimal():
+        advice = f"Write {present_format()} in it, if this version of tallycam was the last to use the folder."
+        raise TallyError("bad_format", f"{marker} should hold a number, and is damaged. {advice}")
+    return checked_format(int(written), str(marker.parent))
 
 
 def _backup(data_dir: Path, old_format: int) -> Path:
-    backup = data_dir / "backups" / f"format-{old_format}"
+    backup = data_dir / "backups" / f"format-{old_format}.in-use"
     if not backup.exists():
         with Drafts(data_dir).folder() as draft:
             (copies := draft / "logs").mkdir()

@@ -1,6 +1,8 @@
 """One photo of a tally: what was found in it, and what the user has made of that."""
 
 import hashlib
+import json
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -18,9 +20,14 @@ from ...pipeline.scale import ScaleSources
 from ...pipeline.take import Role
 from .. import durable
 from .folder import PHOTO_FILE, TallyFolder
+from .log import MALFORMED
 from .presets import Preset
 
 ROLES: tuple[Role, ...] = get_args(Role)
+SEARCH_DIGITS = 8
+"""A result's key starts with so many of its search's."""
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -61,16 +68,31 @@ class Automatic:
 
     finding: Finding
     key: str
-
-    @classmethod
-    def of(cls, photo_id: str, finding: Finding) -> "Automatic":
-        digest = hashlib.sha256(photo_id.encode())
-        for found in finding.objects:
-            digest.update(found.outline.astype("<f8").tobytes() + bytes([found.stray]))
-        return cls(finding, digest.hexdigest()[:12])
+    inode: int
+    """Of its file, which an import may replace."""
 
 
 Outcome = Automatic | TallyError
+
+
+def read_outcome(folder: TallyFolder, search_key: str, known: Outcome | None = None) -> Outcome | None:
+    """A result that cannot be read counts as none, so the photo is measured again."""
+    path = folder.result(search_key)
+    try:
+        inode = path.stat().st_ino
+        if isinstance(known, Automatic) and known.inode == inode:
+            return known
+        finding = Finding.from_json(json.loads(path.read_bytes()))
+        outlines = b"".join(found.outline.astype("<f8").tobytes() + bytes([found.stray]) for found in finding.objects)
+        return Automatic(finding, search_key[:SEARCH_DIGITS] + hashlib.sha256(outlines).hexdigest()[:6], inode)
+    except FileNotFoundError:
+        pass
+    except (OSError, *MALFORMED) as error:
+        logger.warning("%s cannot be read: %r", path, error)
+    try:
+        return TallyError(**json.loads(folder.failure(search_key).read_bytes()))
+    except (OSError, *MALFORMED):
+        return None
 
 
 @dataclass(frozen=True, eq=False)

@@ -79,6 +79,9 @@ class Preset:
         return replace(self, terms=Terms.from_json(self.terms.to_json() | dict.fromkeys(OF_ONE_TALLY)))
 
 
+FIRST_PRESETS = [Preset(name, kind) for kind, name in FIRST_KINDS.items()]
+
+
 class Presets:
     """The file is read at every use, because the server and the commands share it."""
 
@@ -118,12 +121,14 @@ class Presets:
             self._write([*before, preset.reusable(), *after], preset.name)
 
     def adopt(self, offered: list[Preset]) -> None:
-        """Add those whose names are new. The active one stays."""
+        """Add those whose names are new, or name one of the first presets that nobody has changed here."""
         with self._lock:
-            presets, active = self._read()
+            before, active = self._read()
+            by_name = {preset.name: preset for preset in offered}
+            presets = [by_name.get(preset.name, preset) if preset in FIRST_PRESETS else preset for preset in before]
             known = {preset.name.casefold() for preset in presets}
             new = [preset for preset in offered if preset.name.casefold() not in known][: MAX_PRESETS - len(presets)]
-            if new:
+            if presets + new != before:
                 self._write(presets + new, active)
 
     def remove(self, name: object) -> None:
@@ -147,7 +152,7 @@ class Presets:
             pass
         except (OSError, ValueError, KeyError, TypeError, AttributeError, TallyError) as error:
             logger.warning("Using the first presets, because %s cannot be read: %s", self._path, error)
-        return [Preset(name, kind) for kind, name in FIRST_KINDS.items()], ""
+        return list(FIRST_PRESETS), ""
 
     def _write(self, presets: list[Preset], active: str) -> None:
         durable.write(self._path, durable.encoded({"active": active, "presets": [each.to_json() for each in presets]}))

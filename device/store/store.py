@@ -1,6 +1,7 @@
 """The tallies of one data folder. Several threads and several processes may use it at once."""
 
 import logging
+import os
 import re
 import threading
 import time
@@ -17,17 +18,16 @@ from .drafts import Drafts
 from .edits import Edit
 from .folder import ID, TallyFolder, checked_id, locked, new_id, no_such_tally
 from .index import Filter, Index
-from .limits import MAX_EDITS_IN_A_TALLY, MAX_PHOTOS_IN_A_TALLY
+from .limits import MAX_EDITS_IN_A_TALLY, MAX_LOG_BYTES, MAX_PHOTOS_IN_A_TALLY
 from .log import Entry
 from .photos import Automatic, Search
 from .presets import Preset, Presets
+from .recent import Recent
 from .shelf import Shelf
 from .summary import Summary
 from .tally import Tally, setup_values
 from .upload import Upload
 
-KEPT_TALLIES = 12
-KEPT_OBJECTS = 6_000
 LOOK_AGAIN_S = 0.5
 """While waiting, for what other processes do. This process's own work ends the wait at once."""
 
@@ -49,8 +49,9 @@ class Store:
         self.shelf = Shelf(data_dir)
         self.presets = Presets(data_dir)
         self.on_queued: Callable[[], object] = lambda: None
-        self._kept: dict[str, Tally] = {}
-        self._keeping = threading.Lock()
+        self.damaged: set[str] = set()
+        """The tallies whose folders could not be read."""
+        self._kept = Recent()
         self._changed = threading.Condition()
         self._changes = 0
         self._catching_up = threading.Lock()
@@ -77,7 +78,8 @@ class Store:
         if kept and kept.signature == folder.signature():
             return kept
         with locked(folder.path):
-            return self._load(folder)
+            tally = self._load(folder)
+            return self._announce(tally) if tally.state == "queued" else tally  # Its result may have been damaged.
 
     def wait(self, tally_id: str, timeout_s: float) -> Tally:
         """The tally as soon as none of its photos is queued, or as it is when the time is up."""
@@ -144,6 +146,7 @@ class Store:
                 if len(tally.photos) >= MAX_PHOTOS_IN_A_TALLY:
                     message = f"A tally may have {MAX_PHOTOS_IN_A_TALLY} photos. Start another in the same lot."
                     raise TallyError("too_many", message)
+                durable.make_folder(folder.photos)
                 durable.publish(file, folder.photos / file.name)
                 self._append(tally, [self._entry(Edit("photo", values), "", new_id())])
         return photo_id
@@ -170,8 +173,10 @@ class Store:
                 raise TallyError(
                     "conflict", "Another phone has just changed the same thing. Look at it, and try again."
                 )
-            if len(tally.log.entries) >= MAX_EDITS_IN_A_TALLY and edit.action != "bin":
-                raise TallyError("too_many", f"A tally may have {MAX_EDITS_IN_A_TALLY:,} edits.")
+            is_full = len(tally.log.entries) >= MAX_EDITS_IN_A_TALLY or tally.log.size_bytes >= MAX_LOG_BYTES
+            if is_full and edit.action != "bin":
+                limit = f"{MAX_EDITS_IN_A_TALLY:,} edits, or {MAX_LOG_BYTES / 1e6:.0f} MB of them"
+                raise TallyError("too_many", f"A tally may have {limit}.")
             return self._append(tally, [self._entry(edit, by, entry_id)], must_work_out=not edit.target)
 
     def extend_log(self, tally_id: str, entries: Iterable[Entry]) -> bool:
@@ -208,12 +213,13 @@ class Store:
     def save_outcome(self, tally_id: str, search: Search, outcome: bytes | TallyError) -> None:
         """`outcome` is a Finding as JSON, or the reason for none."""
         folder = self.folder(tally_id)
-        with locked(folder.path):
+        with locked(folder.path), durable.disk_errors():
+            durable.make_folder(folder.results)
             if isinstance(outcome, TallyError):
                 durable.write(folder.failure(search.key), durable.encoded(outcome.to_json()))
             elif not isinstance(self._load(folder).outcomes.get(search.key), Automatic):
                 durable.write(folder.result(search.key), outcome)
-            self._announce(self._keep(Tally.read(folder, self._kept.get(tally_id))))
+            self._announce(self._kept.keep(Tally.read(folder, self._kept.get(tally_id))))
 
     def retry(self, tally_id: str) -> Tally:
         """Put its failed photos back in the queue."""
@@ -229,40 +235,60 @@ class Store:
             if not self._load(folder).binned:
                 raise TallyError("not_in_bin", "Only a tally in the bin can be deleted for good.")
             self.drafts.discard(folder.path)
-            self._forget(folder.path.name)
+            self.forget(folder.path.name)
+
+    def set_aside(self, tally_id: str) -> None:
+        """Move a damaged tally's folder, photos and all, to `damaged/`, so that reports can be made without it."""
+        folder, aside = self.folder(tally_id), self.data_dir / "damaged"
+        self.refresh(folder.path.name)
+        if folder.path.name not in self.damaged:
+            raise TallyError("not_damaged", "Only a tally that cannot be read can be set aside.")
+        with durable.disk_errors():
+            durable.make_folder(aside)
+            durable.publish(folder.path, aside / f"{folder.path.name} {self.clock.now():%Y-%m-%d %H%M%S}")
+        self.forget(folder.path.name)
 
     def refresh(self, tally_id: str) -> None:
-        """Bring the index in line with one folder. One that cannot be read is left as it is, and not listed."""
-        folder = self.folder(tally_id)
+        """Bring the index in line with one folder. One that cannot be read is left as it is, and noted as damaged."""
+        folder = TallyFolder(self.tallies_dir / tally_id)
         try:
             with locked(folder.path):
                 self._announce(self._load(folder))
         except Exception as error:
-            logger.log(logging.WARNING if folder.path.exists() else logging.DEBUG, "Tally %s: %s", tally_id, error)
-            self._forget(tally_id)
+            self.forget(tally_id)
+            if os.path.lexists(folder.path):
+                logger.warning("Tally %s cannot be read: %r", tally_id, error.__cause__ or error)
+                self.damaged.add(tally_id)
+
+    def forget(self, tally_id: str) -> None:
+        """Drop all that is known of it outside its folder."""
+        self.index.drop(tally_id)
+        self._kept.drop(tally_id)
+        self.damaged.discard(tally_id)
 
     @property
     def is_indexed(self) -> bool:
         return self._indexed_generation == self.index.generation
 
     def matching(self, wanted: Filter) -> list[str]:
-        """Oldest first. It waits for the index to be whole, because a lot's report must never lack a tally."""
-        while True:
-            self.catch_up()
-            tally_ids = self.index.ids(wanted)
-            if self.is_indexed:
-                return tally_ids
+        """Oldest first. It checks the index against every folder first, because a report must never lack a tally."""
+        self.catch_up()
+        tally_ids = self.index.ids(wanted)
+        if not self.is_indexed:
+            return self.matching(wanted)
+        if damaged := min(self.damaged.copy(), default=None):
+            advice = "Import it again from an archive, or set it aside in the page's history."
+            raise TallyError("damaged_tally", f"Tally {damaged} cannot be read, and may belong in this. {advice}")
+        return tally_ids
 
     def catch_up(self, should_stop: Callable[[], bool] = bool) -> None:
         """Bring the index in line with all folders, as after a crash, a lost index or a folder copied in by hand."""
         with self._catching_up:
-            if self.is_indexed:
-                return
             generation, indexed = self.index.generation, self.index.signatures()
-            for tally_id in {*self.ids(), *filter(re.compile(ID).fullmatch, indexed)}:
+            for tally_id in {*self.ids(), *indexed, *self.damaged}:
                 if should_stop():
                     return
-                if not self.folder(tally_id).is_signed(indexed.get(tally_id)):
+                if not TallyFolder(self.tallies_dir / tally_id).is_signed(indexed.get(tally_id)):
                     self.refresh(tally_id)
             self._indexed_generation = generation
         self.mend_times()
@@ -275,31 +301,22 @@ class Store:
         if must_work_out and extended.problem and not tally.problem:
             raise extended.problem
         tally.log.append(tally.folder.log, entries)
-        return self._announce(self._keep(extended))
+        return self._announce(self._kept.keep(extended))
 
     def _load(self, folder: TallyFolder) -> Tally:
         """Under the folder's lock."""
         kept = self._kept.get(folder.path.name)
-        return kept if kept and kept.signature == folder.signature() else self._keep(Tally.read(folder, kept))
-
-    def _keep(self, tally: Tally) -> Tally:
-        """Remember the last few, so that a correction need not read a thousand outlines again."""
-        with self._keeping:
-            kept = {tally_id: each for tally_id, each in self._kept.items() if tally_id != tally.id} | {tally.id: tally}
-            while len(kept) > 1 and (
-                len(kept) > KEPT_TALLIES or sum(each.objects_held for each in kept.values()) > KEPT_OBJECTS
-            ):
-                del kept[next(iter(kept))]
-            self._kept = kept
-        return tally
-
-    def _forget(self, tally_id: str) -> None:
-        self.index.drop(tally_id)
-        with self._keeping:
-            self._kept = {other_id: tally for other_id, tally in self._kept.items() if other_id != tally_id}
+        try:
+            return kept if kept and kept.signature == folder.signature() else self._kept.keep(Tally.read(folder, kept))
+        except TallyError as error:
+            if error.code == "damaged_tally":
+                self.forget(folder.path.name)
+                self.damaged.add(folder.path.name)
+            raise
 
     def _announce(self, tally: Tally) -> Tally:
         """Under the folder's lock, so that the index takes each tally's changes in their order."""
+        self.damaged.discard(tally.id)
         self.index.put(Summary.of(tally), str(tuple(tally.signature)))
         if tally.state == "queued":
             self.on_queued()

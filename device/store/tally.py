@@ -1,6 +1,5 @@
 """A tally as it stands: its log's values applied to its automatic results."""
 
-import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,18 +10,17 @@ from typing import Any
 
 from ...pipeline.errors import TallyError
 from ...pipeline.kind import Kind
-from ...pipeline.objects import Finding, Json, Notice
+from ...pipeline.objects import Json, Notice
 from ...pipeline.result import Result
 from ...pipeline.rules.units import Units
-from .folder import Signature, TallyFolder
-from .log import Entry, Log
-from .photos import Automatic, Outcome, Search, TallyPhoto
+from .folder import Signature, TallyFolder, damaged_tally
+from .log import MALFORMED, Entry, Log
+from .photos import SEARCH_DIGITS, Automatic, Outcome, Search, TallyPhoto, read_outcome
 from .presets import Preset
 from .reckoning import Groundwork
 
 KIND_FACTS = ("name", "noun", "plural", "form", "trade")
 """All of a kind that its figures need. The tally keeps them, so it still opens where the kind is missing."""
-MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError)
 
 logger = logging.getLogger(__name__)
 
@@ -66,7 +64,7 @@ class Tally:
         try:
             log = Log().extended(folder.log.read_bytes())
         except OSError as error:
-            raise TallyError("damaged_tally", f"This tally's log cannot be read: {error.strerror}.") from error
+            raise damaged_tally() from error
         return cls._of(folder, signature, log, earlier)
 
     def after(self, entries: Sequence[Entry]) -> "Tally":
@@ -83,8 +81,7 @@ class Tally:
             photos, known = [], earlier.outcomes if earlier else {}
             for photo_id in _in_order(values):
                 search = Search.of(folder, photo_id, values["photos"][photo_id], preset)
-                outcome = known.get(search.key)
-                outcome = outcome if isinstance(outcome, Automatic) else _outcome(folder, photo_id, search)
+                outcome = read_outcome(folder, search.key, known.get(search.key))
                 corrections = values.get("objects", {}).get(outcome.key, {}) if isinstance(outcome, Automatic) else {}
                 photos.append(TallyPhoto(photo_id, values["photos"][photo_id], search, outcome, corrections))
             outcomes = {photo.search.key: photo.outcome for photo in photos if photo.outcome}
@@ -165,8 +162,18 @@ class Tally:
         for photo in self.photos:
             if isinstance(photo.outcome, TallyError):
                 yield Notice("photo_failed", f"{photo.info.name} is not in the total. {photo.outcome.message}")
+            elif self._has_stranded_corrections(photo):
+                what = f"Corrections of {photo.info.name} were made on another result, and are not in the total."
+                yield Notice("corrections_stranded", f"{what} Make them again.")
         if lines := self.log.damaged_lines:
             yield Notice("log_damaged", f"{lines} of this tally's changes cannot be read from the disk. Check it over.")
+
+    def _has_stranded_corrections(self, photo: TallyPhoto) -> bool:
+        """Whether its latest correction belongs to another result of the same search, as after a damaged file."""
+        start = f"objects/{photo.search.key[:SEARCH_DIGITS]}"
+        firsts = (next(iter(entry.values), "") for entry in reversed(self.log.standing))
+        latest = next((key for key in firsts if key.startswith(start)), None)
+        return bool(photo.result_key and latest and not latest.startswith(f"objects/{photo.result_key}/"))
 
     def photo(self, photo_id: object) -> TallyPhoto:
         """A tally of one photo needs no id."""
@@ -192,7 +199,7 @@ def _as_damage() -> Iterator[None]:
     try:
         yield
     except MALFORMED as error:
-        raise TallyError("damaged_tally", "This tally's log is damaged. Import it again from an archive.") from error
+        raise damaged_tally() from error
 
 
 def _in_order(values: Json) -> list[str]:
@@ -202,17 +209,3 @@ def _in_order(values: Json) -> list[str]:
     times = {photo_id: photo["info"]["taken_at"] for photo_id, photo in photos.items()}
     by_time = sorted(photos, key=lambda photo_id: times[photo_id][:19]) if all(times.values()) else list(photos)
     return list(dict.fromkeys([*(each for each in values.get("order", ()) if each in photos), *by_time]))
-
-
-def _outcome(folder: TallyFolder, photo_id: str, search: Search) -> Outcome | None:
-    """A result that cannot be read counts as none, so the photo is measured again."""
-    try:
-        return Automatic.of(photo_id, Finding.from_json(json.loads(folder.result(search.key).read_bytes())))
-    except FileNotFoundError:
-        pass
-    except (OSError, *MALFORMED) as error:
-        logger.warning("%s cannot be read: %r", folder.result(search.key), error)
-    try:
-        return TallyError(**json.loads(folder.failure(search.key).read_bytes()))
-    except (OSError, *MALFORMED):
-        return None

@@ -10,6 +10,7 @@ from ...pipeline.objects import Json
 from ...pipeline.photo_header import opened, read_info
 from ...pipeline.scale import ScaleSources
 from .. import durable
+from .folder import crc_of
 from .limits import MAX_NAME_CHARACTERS
 from .photos import ROLES
 
@@ -44,6 +45,11 @@ class Upload:
             info["latitude"], info["longitude"] = self.place
         file = unnamed.rename(unnamed.with_suffix(f".{suffix}"))
         scale = ScaleSources.from_json(self.scale or {}).to_json()
-        values = {"suffix": suffix, "role": role, "info": info | {"focal_px": self.focal_px or info["focal_px"]}}
+        values = {
+            "suffix": suffix,
+            "crc32": crc_of(file),
+            "role": role,
+            "info": info | {"focal_px": self.focal_px or info["focal_px"]},
+        }
         values |= {f"scale/{source}": value for source, value in scale.items()}
         return file, {f"photos/{photo_id}/{key}": value for key, value in values.items()}

@@ -10,8 +10,13 @@ from ..link import Link, start_child
 
 PATIENCE_S = 300.0
 """For one job: many times what a Zero 2 W needs for the largest."""
-FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "1048576"}
-"""The threshold has large arrays given back to the system as soon as they are freed."""
+FRUGAL = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": "4194304",
+    "MALLOC_TRIM_THRESHOLD_": "25165824",
+}
+"""Whole pictures go back to the system as soon as they are freed. Smaller arrays are used again, which is quicker."""
 
 
 class WorkerDiedError(Exception):

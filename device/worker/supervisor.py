@@ -83,7 +83,11 @@ class Worker:
 
     def _keep_index(self) -> None:
         while not self._stopping.is_set():
-            self.store.catch_up(self._stopping.is_set)
+            try:
+                if not self.store.is_indexed:
+                    self.store.catch_up(self._stopping.is_set)
+            except OSError as error:
+                logger.warning("The tallies' folders cannot be gone through: %s", error)
             self._stopping.wait(LOOK_AGAIN_S)
 
     def _run(self, errand: Errand) -> None:

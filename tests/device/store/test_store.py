@@ -1,8 +1,10 @@
 import errno
 import os
 import shutil
+import sys
 from datetime import datetime
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -95,11 +97,16 @@ def test_the_index_is_rebuilt_from_the_folders(store, open_store, damage):
     assert again.index.lots(Filter()) == lots
 
 
-def test_one_unreadable_folder_hides_no_other(store, open_store):
+def test_one_unreadable_folder_hides_no_other_and_holds_reports_up_until_it_is_set_aside(store, open_store):
     good, bad = measured(store), measured(store)
     bad.folder.log.write_text("{}\n")
-    assert open_store().matching(Filter()) == [good.id]
-    assert bad.photos[0].search.path.exists()
+    again = open_store()
+    assert refused(again.matching, Filter()) == "damaged_tally"
+    assert again.index.ids(Filter()) == [good.id]
+    assert refused(again.set_aside, good.id) == "not_damaged"
+    again.set_aside(bad.id)
+    assert again.matching(Filter()) == [good.id]
+    assert len(list(store.data_dir.glob("damaged/*/photos/*.jpg"))) == 1
 
 
 def test_a_nearly_full_disk_refuses_photos_but_takes_corrections(store, monkeypatch):
@@ -174,10 +181,14 @@ def test_a_migration_backs_up_first_and_can_run_twice(store, open_store, monkeyp
     tally = measured(store, name="Old")
     before = tally.folder.log.read_bytes()
     monkeypatch.setattr(migration, "STEPS", [shout])
-    open_store()
-    (store.data_dir / "format").write_text("1\n")  # As if the power had failed just before the end.
+    with monkeypatch.context() as cut_off:
+        cut_off.setattr(
+            migration, "shutil", SimpleNamespace(rmtree=lambda *_, **__: sys.exit())
+        )  # After the logs are rewritten.
+        with pytest.raises(SystemExit):
+            open_store()
     assert open_store().get(tally.id).details.name == "Old!"
-    assert (store.data_dir / "backups" / "format-1" / f"{tally.id}.jsonl").read_bytes() == before
+    assert (store.data_dir / "backups" / "format-1-1" / f"{tally.id}.jsonl").read_bytes() == before
     monkeypatch.setattr(migration, "STEPS", [])
     assert refused(open_store) == "newer_format"
 

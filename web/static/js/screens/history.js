@@ -1,6 +1,6 @@
 // All tallies: search, filters, totals by lot, and the bin.
 
-import { get, query, remove } from "../api.js";
+import { get, post, query, remove } from "../api.js";
 import { attempt, button, facts, fill, h, toast, topBar } from "../dom.js";
 import { outbox } from "../outbox.js";
 import { reportButtons } from "../reports.js";
@@ -82,11 +82,22 @@ async function lines(show, showSoon) {
   const first = await extend();
   if (first.indexing || first.tallies.some(({ state }) => state === "queued")) showSoon(1000);
   if (first.indexing) return [h("p.notice", "The box is going through its tallies. More may appear."), list];
-  if (!first.total) return h("p.empty", tab === "bin" ? "The bin is empty." : "No tallies to show.");
+  const damage = first.damaged.length > 0 && damageNotice(first.damaged, show);
+  if (!first.total) return [damage, h("p.empty", tab === "bin" ? "The bin is empty." : "No tallies to show.")];
   const action = tab === "bin"
     ? button("Delete for good", () => emptyBin(first.total).finally(show), { symbol: "bin", look: "danger" })
     : button("Report", () => reportOn(wanted.lot), { symbol: "report" });
-  return [h(".row", h("h2.grow", tallies(first.total)), action), list, more];
+  return [damage, h(".row", h("h2.grow", tallies(first.total)), action), list, more];
+}
+
+function damageNotice(ids, show) {
+  const setAside = async () => {
+    if (!(await confirm("Set aside?", "Reports will leave them out. Their photos stay on the box, in the folder “damaged”.", "Set aside"))) return;
+    for (const id of ids) await post(`/api/tallies/${id}/set-aside`);
+    show();
+  };
+  const text = `${tallies(ids.length)} cannot be read from the disk. To repair that, import an archive under Setup.`;
+  return h(".notice.bad.column", text, button("Set aside", setAside));
 }
 
 async function emptyBin(count) {
