@@ -103,7 +103,7 @@ def examples(data: Path, kind: str, source: str) -> Iterator[tuple[dict[str, Flo
 
 def fit_weights(taps: Sequence[tuple[dict[str, Floats], Floats]]) -> dict[str, float]:
     """A softmax over each tap's candidates, fitted by Newton's method to favour those with the best IoU."""
-    names = list(max((named for named, _ in taps), key=len))
+    names = list(dict.fromkeys(name for named, _ in taps for name in named))
     usable = [(named, ious) for named, ious in taps if ious.max() > 0.6]
     tables = [np.stack([named.get(name, 0 * ious) for name in names], axis=1) for named, ious in usable]
     ridge = RIDGE * np.diag(np.mean([table.var(axis=0) for table in tables], axis=0))

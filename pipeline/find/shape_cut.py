@@ -21,9 +21,6 @@ MAX_PATCH_PIXELS = 30_000
 MARGIN = 0.4
 """In radii round the starting shape."""
 OUTLINE_POINTS = 64
-SHAPE_PULL = 9.0
-"""χ. At a confidence of 1, a round's pull gives way to a perfect edge that lies within 1 / sqrt(χ) radii."""
-COLOUR_PULL = 3.5
 MISPLACED_SHARE = 0.1
 """Of the pixels that the start puts on the wrong side. It bounds how much a colour can count."""
 SCORE_SIGMA = 0.22
@@ -34,11 +31,23 @@ SHORT_SPAN = 0.2
 """In radii. A fragment this short gets half its score."""
 LEAST_TRUST = 0.1
 """The weight, in fitting the shape, of outline that follows no edge."""
-MAX_ROUNDS = 8
-AGREEMENT_PX = 0.5
-"""The mean distance on the patch at which outline and shape agree."""
+MAX_ROUNDS = 5
 COLOUR_BINS = 16
 FIXED = 1e4
+
+
+@dataclass(frozen=True)
+class Balance:
+    shape_pull: float
+    """χ. At a confidence of 1, a round's pull gives way to a perfect edge that lies within 1 / sqrt(χ) radii."""
+    colour_pull: float
+    agreement_px: float
+    """The mean distance on the patch at which outline and shape agree."""
+
+
+FIRM = Balance(shape_pull=9, colour_pull=3.5, agreement_px=0.5)
+SUPPLE = Balance(shape_pull=3, colour_pull=7, agreement_px=1.5)
+"""No silhouette is quite the fish at hand, and pressing the outline onto one would cut off its tail."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,12 +95,13 @@ class ShapeCut:
 
     def rounds(self) -> Iterator[Round]:
         """Cut, fit the shape, move the terminal links, until outline and shape agree. Empty if nothing is left."""
-        shape, distance = self.start, 0.0
-        as_object, as_background = COLOUR_PULL * _colour_costs(self.rgb, self.patch.filled([shape]), ~self.barred)
+        shape, distance, balance = self.start, 0.0, SUPPLE if self.model.supple else FIRM
+        colour_costs = _colour_costs(self.rgb, self.patch.filled([shape]), ~self.barred)
+        as_object, as_background = balance.colour_pull * colour_costs
         # Without this, the cost of its own length would shrink an outline that follows no edge.
         as_background += 1
         for _ in range(MAX_ROUNDS):
-            pull = SHAPE_PULL * self._confidence(shape, distance) * self._depths(shape)
+            pull = balance.shape_pull * self._confidence(shape, distance) * self._depths(shape)
             as_object, as_background = np.maximum(as_object - pull, 0), np.maximum(as_background + pull, 0)  # (8)
             preference = np.where(self.barred, -FIXED, (as_background - as_object) / self.radius_px)
             mask = cut_grid(np.where(self.seed, FIXED, preference), self._right, self._down)
@@ -103,7 +113,7 @@ class ShapeCut:
             gaps_px = lengths(nearest_on_rings(shape, outline) - outline) * self.patch.zoom
             distance = float(np.average(gaps_px, weights=(weights > 0) + 1e-9)) / self.radius_px
             yield Round(mask, outline, shape, distance, self._energy(mask, np.where(mask, as_object, as_background)))
-            if distance * self.radius_px < AGREEMENT_PX:
+            if distance * self.radius_px < balance.agreement_px:
                 return
 
     def pieces_of(self, mask: Mask) -> list[Points]:

@@ -22,10 +22,12 @@ MAX_ZOOM = 2.0
 
 def sightings_at(photo: Photo, kind: Kind, point: Points) -> list[tuple[Points, float]]:
     """The rings that hold the point, and from 0 to 1 how sure the net is of each."""
-    return [(turning_forwards(ring), score) for ring, score in _sightings(photo, kind, point) if contains(ring, point)]
+    return [
+        (turning_forwards(ring), score) for ring, score in _seen_nearby(photo, kind, point) if contains(ring, point)
+    ]
 
 
-def _sightings(photo: Photo, kind: Kind, point: Points) -> Iterator[tuple[Points, float]]:
+def _seen_nearby(photo: Photo, kind: Kind, point: Points) -> Iterator[tuple[Points, float]]:
     net, long = net_of(kind), kind.head == masks.HEAD
     for patch in _views(photo, point, LONG_VIEW_PX if long else ROUND_VIEW_PX):
         view = Photo.of(patch.pixels(photo))
@@ -33,7 +35,8 @@ def _sightings(photo: Photo, kind: Kind, point: Points) -> Iterator[tuple[Points
             rings = [(seen.pieces[0], seen.score * seen.keenness) for seen in masks.sightings_at(net, view, 1)]
         else:
             peaks = peaks_at(net, view, kind.head, 1)
-            scores = peaks.scores * np.interp(peaks.diameters_px, *zip(*KEENNESS, strict=True))
+            diameters_px, keenness = np.transpose(KEENNESS)
+            scores = peaks.scores * np.interp(peaks.diameters_px, diameters_px, keenness)
             rings = list(zip(peaks.visible, scores.tolist(), strict=True))
         yield from ((ring / patch.zoom + patch.corner, score) for ring, score in rings)
 

@@ -29,6 +29,8 @@ PLACE_STEP_PX = 1.5
 POSES_A_SIZE = 8
 POSES_KEPT = 128
 SIGHTING_WEIGHT = 7.0
+SIGHTING_ALONE = 0.15
+"""From this score on, the net's mask of a fish is a better start than any silhouette, and none is searched for."""
 SNAPS = ((0.25, 0.1), (0.2, 0.05), (0.12, 0.02))
 """The reach and the stiffness of each move of a pose towards the edges."""
 
@@ -41,18 +43,26 @@ def start_at(
     sightings: Sequence[tuple[Points, float]] = (),
 ) -> Points:
     """The likeliest ring round the point: a pose of the model, or one of the rings that a detector gave a score."""
+    sighted, scores = [ring for ring, _ in sightings], np.array([score for _, score in sightings])
+    if model.supple and scores.max(initial=0) >= SIGHTING_ALONE:
+        return sighted[scores.argmax()]
     tap = tap_at(photo, model, point, neighbours)
     poses = candidates(tap)
-    rings = np.stack([*(resampled(ring, poses.shape[1]) for ring, _ in sightings), *poses])
-    merit = merits(tap, rings) + SIGHTING_WEIGHT * _backing(rings, np.array([score for _, score in sightings]))
-    return np.asarray([*(ring for ring, _ in sightings), *poses][merit.argmax()])
+    rings = np.stack([*(resampled(ring, poses.shape[1]) for ring in sighted), *poses])
+    unlike = _unlikeness(rings)
+    # A sighting tells which object is meant, and the cues where its edge is, so all rings like it share its score.
+    backing = (scores * np.exp(-unlike[:, : len(scores)] / 0.3**2)).max(axis=1, initial=0)
+    merit = merits(tap, rings) + SIGHTING_WEIGHT * backing
+    merit -= merit.max()
+    # The ring that is likest to all the likely ones is safer than the likeliest alone.
+    votes = np.exp(-unlike / 0.4**2) @ np.exp(merit) * np.exp(0.05 * merit)
+    return np.asarray([*sighted, *poses][votes.argmax()])
 
 
-def _backing(rings: Points, scores: Floats) -> Floats:
-    """Each ring shares in the scores of the first few that it is like: they tell which object, the cues its edge."""
-    centres, radii, count = moments(rings)[0], radii_of(rings)[:, None] + 1e-9, len(scores)
-    unlike = (lengths(centres[:, None] - centres[:count]) / radii) ** 2 + np.log(radii / radii[:count].T) ** 2
-    return np.asarray((scores * np.exp(-unlike / 0.3**2)).max(axis=1, initial=0))
+def _unlikeness(rings: Points) -> Floats:
+    """For each two rings, the squared differences of place, in radii, and of log size."""
+    centres, radii = moments(rings)[0], radii_of(rings)[:, None] + 1e-9
+    return np.asarray((lengths(centres[:, None] - centres) / radii) ** 2 + np.log(radii / radii.T) ** 2)
 
 
 def tap_at(photo: Photo, model: ShapeModel, point: Points, neighbours: Neighbours) -> Tap:

@@ -1,11 +1,8 @@
 """The figures of docs/shape-bias.md: python -m tests.bench.shape_bias [plates] [baselines] [taps] [pictures]"""
 
-import re
-import runpy
 import sys
 import time
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 
@@ -18,21 +15,15 @@ from tallycam.pipeline.find.sbgc import outline_at
 from tallycam.pipeline.objects import Found
 from tallycam.pipeline.photo import Photo
 from tests.bench import shape_bias_baselines as baselines
+from tests.bench.figures import DOCS, SHARED, scorer, write_table
 from tests.bench.shape_bias_pictures import write_pictures
 
-ROOT = Path(__file__).parents[2]
-SHARED = ROOT.parent / "shared"
-PAGE = ROOT / "docs" / "shape-bias.md"
+PAGE = DOCS / "shape-bias.md"
 BASELINE_PX = 400
 TAP_SETS = {"logs-roadside": "logs", "tomatoes": "any", "fish-single": "fish", "fish-crates": "fish"}
 TAP_CONDITIONS = ((True, True), (False, True), (True, False))
 """Whether the other labels are given as neighbours, and whether the net proposes starts."""
 MAX_TAPS = 320
-
-
-@cache
-def scorer():
-    return runpy.run_path(str(SHARED / "score.py"))
 
 
 def iou(label, pieces):
@@ -116,19 +107,10 @@ def taps():
             yield name, len(ious), *flags, f"{ious.mean():.3f}", f"{(ious >= 0.5).mean():.1%}", *times.astype(int)
 
 
-def write_table(name, rows):
-    """Put the table between the page's two comments that bear its name."""
-    head, *body = ("| " + " | ".join(map(str, row)) + " |" for row in rows)
-    table = "\n".join([head, "|---" * (head.count("|") - 1) + "|", *body])
-    print(table, end="\n\n")
-    between = re.compile(f"(?<=<!-- {name} -->).*?(?=<!-- /{name} -->)", re.DOTALL)
-    PAGE.write_text(between.sub(f"\n\n{table}\n\n", PAGE.read_text("utf-8")), "utf-8")
-
-
 if __name__ == "__main__":
     tables = {"plates": plates, "baselines": against_baselines, "taps": taps}
     for part in sys.argv[1:] or [*tables, "pictures"]:
         if part == "pictures":
-            write_pictures(PAGE.parent / "pictures")
+            write_pictures(DOCS / "pictures")
         else:
-            write_table(part, tables[part]())
+            write_table(PAGE, part, tables[part]())

@@ -1,24 +1,23 @@
-"""The stages and the convergence curve of the shape-bias graph cut, on a rendered meal."""
+"""The stages and the convergence curve of the shape-bias graph cut, on rendered meals."""
 
 import cv2
 import numpy as np
 from PIL import Image
 
 from tallycam.pipeline.find.drawing import DOUBTED_RGB, KEPT_RGB, regions_picture
-from tallycam.pipeline.find.shape_cut import ShapeCut, patch_for
+from tallycam.pipeline.find.shape_cut import MAX_ROUNDS, ShapeCut, patch_for
 from tallycam.pipeline.find.shapes import AllEllipses
 from tallycam.pipeline.geometry import Ellipse
 from tests.pipeline.find.meals import meal
 
 TILE_PX = 280
-SEED = 1
+PICTURED_MEAL = 1
+MEALS = 10
 
 
-def poorly_started():
-    """A cut that starts a sixth of a radius off, so that it has some way to go."""
-    photo, plates = meal(SEED)
-    plate = max(plates, key=lambda found: found.radius_px)
-    start = Ellipse.like(plate.outline).ring() + (plate.radius_px / 6, 0)
+def poorly_started(photo, plate):
+    """A cut that starts from a circle, and off centre, so that it has some way to go."""
+    start = Ellipse(*plate.centre, plate.radius_px, plate.radius_px).ring() + np.array([plate.radius_px / 10, 0])
     patch = patch_for(photo, start)
     return ShapeCut(photo, AllEllipses(), start, patch, patch.filled([]), plate.centre)
 
@@ -35,8 +34,8 @@ def tile(cut, picture, *rings):
 def stages(cut, rounds):
     scores = cv2.cvtColor((255 * cut.scores / cut.scores.max()).astype(np.uint8), cv2.COLOR_GRAY2RGB)
     edges = [tile(cut, cut.rgb, cut.start), tile(cut, regions_picture(cut.fragments.numbers)), tile(cut, scores)]
-    cuts = [tile(cut, cut.rgb, each.shape, each.outline) for each in (rounds[0], rounds[1], rounds[-1])]
-    return np.vstack([np.hstack(edges), np.hstack(cuts)])
+    cuts = [tile(cut, cut.rgb, each.shape, each.outline) for each in (rounds[0], rounds[-1])]
+    return np.vstack([np.hstack(edges), np.hstack([*cuts, tile(cut, cut.rgb * rounds[-1].mask[..., None])])])
 
 
 def chart(title, values, left):
@@ -50,21 +49,27 @@ def chart(title, values, left):
         yield f'<text x="{x + 6:.0f}" y="{y - 9:.0f}">{value:.1f}</text>'
 
 
-def convergence(rounds):
+def convergence(runs):
+    """Means over the runs. One that has stopped keeps its last values."""
+    rounds = [[run[min(number, len(run) - 1)] for run in runs] for number in range(MAX_ROUNDS)]
+    distances, energies = np.mean([[(each.distance, each.energy) for each in step] for step in rounds], axis=1).T
     return "\n".join(
         [
             '<svg xmlns="http://www.w3.org/2000/svg" width="680" height="215" font-family="sans-serif" '
             'font-size="12" text-anchor="middle"><rect width="680" height="215" fill="white"/>',
-            *chart("Outline to shape, % of the radius", [100 * each.distance for each in rounds], 40),
-            *chart("Energy of the cut", [each.energy for each in rounds], 380),
+            *chart("Outline to shape, % of the radius", 100 * distances, 40),
+            *chart("Energy of the cut", energies, 380),
             "</svg>\n",
         ]
     )
 
 
 def write_pictures(folder):
-    cut = poorly_started()
-    rounds = list(cut.rounds())
+    photo, plates = meal(PICTURED_MEAL)
+    cut = poorly_started(photo, max(plates, key=lambda plate: plate.radius_px))
     folder.mkdir(exist_ok=True)
-    Image.fromarray(stages(cut, rounds)).save(folder / "shape-bias-stages.jpg", quality=80)
-    (folder / "shape-bias-convergence.svg").write_text(convergence(rounds))
+    Image.fromarray(stages(cut, list(cut.rounds()))).save(folder / "shape-bias-stages.jpg", quality=80)
+    runs = [
+        list(poorly_started(photo, plate).rounds()) for photo, plates in map(meal, range(MEALS)) for plate in plates
+    ]
+    (folder / "shape-bias-convergence.svg").write_text(convergence(runs))

@@ -18,6 +18,7 @@ from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
 from tallycam.pipeline.render import photograph_stack
 from tests.bench.shape_bias_pictures import poorly_started
+from tests.pipeline.find.meals import meal
 
 LOGS, FISH = (replace(load_kind(name), net=None) for name in ("logs", "fish"))
 
@@ -127,6 +128,7 @@ def test_rough_detections_are_refined_and_kept_apart(stack):
 
 
 def test_outline_and_shape_come_to_agree_while_the_energy_falls():
-    rounds = list(poorly_started().rounds())
+    photo, plates = meal(1)
+    rounds = list(poorly_started(photo, max(plates, key=lambda plate: plate.radius_px)).rounds())
     assert rounds[-1].distance < rounds[0].distance / 2
     assert (np.diff([each.energy for each in rounds]) < 0).all()
