@@ -26,8 +26,10 @@ MAX_SEEDS, MAX_GROWN = 250, 5
 SIZE_WEIGHT = 2.0
 """A misfit is in radii. An error of 10% in size counts as one of 0.2 radii in place."""
 MATCHED_MISFIT, CHANCE_MISFIT, LEAST_MISFIT = 0.7, 0.75, 0.02
-MAX_MISFIT_OF_RIVAL = 0.55
-MIN_EVIDENCE = 8.0
+LUCKY_SHARE_OF_RIVAL = 0.58
+"""The best of many wrong fits can have this share of a usual wrong fit's misfit, so only less is evidence."""
+TIGHT_SHARE_OF_CHANCE, MIN_SIZE_CORRELATION = 0.22, 0.6
+MIN_EVIDENCE = 6.5
 MAX_ZOOM = 3.0
 ATTEMPTS = ((0, 1.0), (0, 0.4), (20, 1.0), (-20, 1.0), (90, 1.0), (-90, 1.0), (180, 1.0))
 """A turn in degrees, since a camera that points straight down does not know which way is up; and how much an offset
@@ -125,6 +127,7 @@ class _Overlay:
     homography: Floats
     shared: int
     misfit: float
+    sizes_agree: bool
 
 
 def overlay(first: Constellation, second: Constellation) -> Floats | None:
@@ -156,6 +159,8 @@ def _upright_overlay(first: Constellation, second: Constellation, chance_misfit:
         other[0] = False
         seeds, affines = seeds[other], affines[other]
         grown += [found] if found else []
+    # Even logs pack much alike anywhere, so a loose fit needs their sizes to bear it out.
+    grown = [each for each in grown if each.sizes_agree or each.misfit < TIGHT_SHARE_OF_CHANCE * chance_misfit]
     grown = [each for each in grown if _is_sure(each, chance_misfit)]
     if not grown:
         return None
@@ -182,8 +187,7 @@ def _rematched(first: Constellation, second: Constellation, homography: Floats) 
 
 def _is_sure(found: _Overlay, rival_misfit: float) -> bool:
     """Four objects are spent on fitting the homography; each of the others adds to the evidence."""
-    ratio = found.misfit / rival_misfit
-    return bool(ratio < MAX_MISFIT_OF_RIVAL and (found.shared - 4) * -np.log(ratio) > MIN_EVIDENCE)
+    return bool((found.shared - 4) * np.log(LUCKY_SHARE_OF_RIVAL * rival_misfit / found.misfit) > MIN_EVIDENCE)
 
 
 def _misfit(offsets: Points, radii: Floats, other_radii: Floats) -> Floats:
@@ -228,15 +232,17 @@ def _grown(first: Constellation, second: Constellation, seed: int, homography: F
         if matched.sum() < max(MIN_SHARED - 2, 0.4 * len(chosen)):
             return None
         if count > 4 * len(inside):
-            zooms = local_zoom(homography, first.centres[chosen])
-            misfit = max(float(np.median(misfits)), LEAST_MISFIT)
-            return (
-                _Overlay(homography, int(matched.sum()), misfit)
-                if np.abs(np.log(zooms)).max() < np.log(MAX_ZOOM)
-                else None
-            )
+            break
         homography = refitted(homography, first.centres[chosen[matched]], second.centres[partners[matched]])
         count = round(count * 2.2)
+    log_zooms = np.log(local_zoom(homography, first.centres[chosen[matched]]))
+    if np.abs(log_zooms).max() > np.log(MAX_ZOOM):
+        return None
+    (ours, shared), (_, theirs) = np.cov(
+        np.log(first.radii[chosen[matched]]) + log_zooms, np.log(second.radii[partners[matched]])
+    )
+    sizes_agree = bool(shared > MIN_SIZE_CORRELATION * np.sqrt(ours * theirs) + 1e-9)
+    return _Overlay(homography, int(matched.sum()), max(float(np.median(misfits)), LEAST_MISFIT), sizes_agree)
 
 
 def refitted(homography: Floats, source: Points, target: Points) -> Floats:

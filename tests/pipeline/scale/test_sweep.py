@@ -7,7 +7,7 @@ import pytest
 from tallycam.models import load_kind
 from tallycam.pipeline.errors import TallyError
 from tallycam.pipeline.objects import Finding, Found, PhotoInfo
-from tallycam.pipeline.render import Camera, Placard, long_stack, photograph, photograph_walk
+from tallycam.pipeline.render import Camera, Placard, build_stack, long_stack, photograph, photograph_walk
 from tallycam.pipeline.scale import Ruler, ScaleSources
 from tallycam.pipeline.scale.homography import mapped
 from tallycam.pipeline.scale.overview import BLANK, overview
@@ -131,6 +131,16 @@ def test_a_link_is_true_under_roll_and_zoom(roll_deg):
 def test_different_stacks_never_link():
     others = findings_of(list(photograph_walk(10, seed=9)))
     assert all(link(one, other).homography is None for one in findings_of(SHOTS[1:5]) for other in others)
+
+
+@pytest.mark.parametrize("seeds", [(8, 4), (15, 3), (18, 2), (20, 15)])
+def test_small_stacks_of_even_logs_do_not_link_by_luck(seeds):
+    cameras = [Camera((1600, 1200), (2500 if seed % 2 else 1000, -550), 1980) for seed in seeds]
+    shots = [
+        photograph(build_stack(165, seed, 1100, spread=0.1), camera)
+        for seed, camera in zip(seeds, cameras, strict=True)
+    ]
+    assert link(*(roughened(shot.finding, seed) for shot, seed in zip(shots, seeds, strict=True))).homography is None
 
 
 def honeycomb(left_px, jitter_px, noise_px):
