@@ -155,7 +155,7 @@ def gps(box: Box) -> Verdict:
         return Verdict("absent", "No receiver is set up.")
     if place := box.place():
         return Verdict("ok", f"{place[0]:.5f}, {place[1]:.5f}.")
-    if box.gps.connected:
+    if box.gps.gpsd_answers():
         return Verdict("warning", "There is no fix yet.", "Check the receiver's plug, and give it open sky.")
     return Verdict(
         "failed", "gpsd does not answer.", "Run the installer with --gps, or switch GPS off in the settings."

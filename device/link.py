@@ -34,7 +34,8 @@ def start_child(
     ours, theirs = socket.socketpair()
     with theirs:
         command = [sys.executable, "-P", "-m", module, *arguments]
-        return subprocess.Popen(command, stdin=theirs, env=environment, start_new_session=True), Link(ours)
+        process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment, start_new_session=True)
+    return process, Link(ours)
 
 
 def link_to_parent() -> Link:

@@ -63,7 +63,9 @@ class Service:
     def _exchange(self, path: str, sent: dict[str, Any] | None, timeout_s: float) -> tuple[int, bytes]:
         parts = urlsplit(self.url)
         host = EVERY_ADDRESS.get(parts.hostname or "", parts.hostname or "")
-        with closing(HTTPConnection(host, parts.port or 80, timeout_s)) as link:
+        # Coming from loopback, it needs no pairing, whichever of this computer's addresses the server has.
+        source = None if ":" in host else ("127.0.0.1", 0)
+        with closing(HTTPConnection(host, parts.port or 80, timeout_s, source)) as link:
             if sent is None:
                 link.request("GET", path)
             else:

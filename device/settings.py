@@ -23,7 +23,9 @@ def data_dir(chosen: Path | None = None) -> Path:
     users_own = Path(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "tallycam"
     folder = Path(chosen or os.environ.get("TALLYCAM_DATA") or users_own).expanduser().absolute()
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not folder.is_dir():
+            durable.make_folder(folder)
+            folder.chmod(0o700)
     except OSError as error:
         raise TallyError("bad_data_folder", f"The data folder {folder} cannot be made: {error.strerror}.") from error
     return folder

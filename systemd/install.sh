@@ -47,8 +47,9 @@ check_computer() {
         fail "tallycam needs a 64-bit system. Write Raspberry Pi OS Lite (64-bit) to the card."
     (($(df --output=avail -BM /opt | tr -dc 0-9) >= NEEDED_DISK_MIB)) ||
         fail "The install needs $NEEDED_DISK_MIB MB of free disk."
-    if on_pi_os && [[ -e /sys/class/net/wlan0 && -z $country && -z $(raspi-config nonint get_wifi_country) ]]; then
-        fail "The Wi-Fi is off until it has a country. Run this again with yours, as in --country DE."
+    if on_pi_os && [[ -e /sys/class/net/wlan0 ]]; then
+        [[ ${country:-$(raspi-config nonint get_wifi_country)} == [A-Z][A-Z] ]] ||
+            fail "The Wi-Fi is off until it has a country. Run this again with yours, as in --country DE."
     fi
 }
 

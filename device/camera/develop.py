@@ -27,7 +27,8 @@ def sharpness(frame: Frame) -> float:
 
 def sharpest(frames: Iterable[Frame]) -> Frame:
     """Holds one copy, however long the burst."""
-    best, best_score = np.empty(0, np.uint8), -1.0
+    best: Frame = np.empty(0, np.uint8)
+    best_score = -1.0
     for frame in frames:
         if (score := sharpness(frame)) > best_score:
             best, best_score = best if best.size else np.empty(frame.shape, np.uint8), score

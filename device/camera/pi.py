@@ -29,7 +29,7 @@ class PiSensor:
         allow(IMPORT_S)
         try:
             import picamera2
-        except ImportError as error:
+        except (ImportError, ValueError) as error:  # The second, where a library of its own predates numpy 2.
             message = f"No camera was found, and picamera2 does not load ({error}). On a Pi, run the installer again."
             raise TallyError("camera_missing", message) from error
         allow(OPEN_S)

@@ -68,6 +68,14 @@ step "It falls back to its own when the phone is gone"
 kill "$(cat /run/phone.pid)"
 soon box_is_on tallycam-hotspot
 
+step "An upgrade borrows swap, gives it back, and starts the new release"
+before=$(readlink /opt/tallycam/current)
+PIP_NO_INDEX=1 PIP_COMPILE=0 PIP_QUIET=1 /root/tallycam/systemd/install.sh
+is_active
+[[ ! -e $before && -z $(swapon --show) ]]
+journalctl --dmesg --grep 'Adding .* swap'
+box_is_on tallycam-hotspot
+
 step "The service's user may power off, and no more"
 as_service=(systemd-run --quiet --wait --pipe --uid=tallycam --property NoNewPrivileges=yes)
 if "${as_service[@]}" systemctl --no-ask-password restart NetworkManager; then exit 1; fi

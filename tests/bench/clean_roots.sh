@@ -1,8 +1,8 @@
 #!/bin/bash
 # Install tallycam in two clean Debian roots, Trixie on x86 and Bookworm on arm64 under qemu, and compare their counts.
-# The x86 one is also upgraded, uninstalled, and booted in a virtual machine.
+# The x86 one is also upgraded and uninstalled and, with --boot, started in a virtual machine, which is slow.
 #
-#     sudo tests/bench/clean_roots.sh FOLDER PHOTO
+#     sudo tests/bench/clean_roots.sh FOLDER PHOTO [--boot]
 #
 # Needs an x86 host with debootstrap and Linux 6.7 or later. The roots stay in FOLDER, so a second run tests the upgrade.
 # Each root runs in namespaces of its own: the host's users, services, clock and binfmt table are out of its reach.
@@ -80,6 +80,7 @@ try_out() {
 }
 
 # A copy of the x86 root is booted with a Zero 2 W's memory, no network card, and booted_box.sh as its only user.
+# Its clock counts instructions, a thousand million a second, so a busy host cannot set off its time-outs.
 boot() {
     local vm=$folder/vm
     if [[ ! -e $vm/vmlinuz ]]; then
@@ -92,7 +93,7 @@ boot() {
     rm -rf "$vm/var/tmp/disk" "$folder/disk"
     mke2fs -q -t ext4 -d "$vm" "$folder/disk" 5G
     mv "$folder/disk" "$vm/var/tmp/disk"
-    inside "$vm" timeout 3600 qemu-system-x86_64 -cpu max -m 480 -nic none -nographic -no-reboot \
+    inside "$vm" timeout 3600 qemu-system-x86_64 -icount shift=0,sleep=off -cpu max -m 480 -nic none -nographic -no-reboot \
         -kernel /vmlinuz -initrd /initrd.img -drive file=/var/tmp/disk,format=raw,if=virtio,cache=unsafe \
         -append 'root=/dev/vda rw quiet console=ttyS0 net.ifnames=0 systemd.mask=serial-getty@ttyS0.service
             systemd.run=/root/tallycam/tests/bench/booted_box.sh systemd.run_success_action=none
@@ -109,7 +110,7 @@ what_must_be_kept() {
     (cd "$1" && find etc/tallycam var/lib/tallycam -type f -exec sha256sum {} + | sort)
 }
 
-if (($# != 2)); then
+if [[ $#${3-} != @(2|3--boot) ]]; then
     sed -n '2,8s/^# \?//p' "$0" >&2
     exit 2
 fi
@@ -120,7 +121,7 @@ x86=$folder/trixie-amd64 arm=$folder/bookworm-arm64
 bootstrap trixie amd64
 install_in "$x86"
 try_out "$x86"
-boot
+if (($# == 3)); then boot; fi
 kept=$(what_must_be_kept "$x86")
 install_in "$x86"
 inside "$x86" /root/tallycam/systemd/install.sh --uninstall

@@ -22,6 +22,7 @@ def test_the_time_is_trusted_after_three_good_fixes_in_a_row(following):
     gpsd.report({"class": "VERSION"}, fix(1), fix(2), fix(3, mode=2), fix(4), fix(5), fix(6))
     assert [time.isoformat() for time in times] == ["2090-06-01T10:00:06+00:00"]
     assert receiver.place() == (61.5, 23.75)
+    assert receiver.gpsd_answers()
 
 
 def test_rubbish_is_passed_over_and_a_lost_gpsd_is_found_again(following, monkeypatch):
