@@ -52,6 +52,7 @@ def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:
     """`batches` are training pictures, from which the range of each layer is taken."""
     module = _Exported(copy.deepcopy(net).to(memory_format=torch.contiguous_format)).eval()
     pictures = [picture.permute(1, 2, 0)[None].contiguous().numpy() for batch in batches for picture in batch]
+    _even_out_channels(module.net, torch.from_numpy(np.concatenate(pictures)).permute(0, 3, 1, 2))
     with tempfile.TemporaryDirectory() as folder:
         in_float = str(Path(folder, "float.tflite"))
         litert_torch.convert(module, (torch.zeros(pictures[0].shape),)).export(in_float)
@@ -60,6 +61,22 @@ def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:
         # Calibration would average the ranges of the pictures, and so clip every one that is out of the ordinary.
         ranges = [converter.calibrate({"serving_default": [{"args_0": picture}]}) for picture in pictures]
         file.write_bytes(_for_any_size(converter.quantize(_widest(ranges)).quantized_model))
+
+
+@torch.no_grad()  # type: ignore[untyped-decorator]
+def _even_out_channels(net: Net, pictures: Tensor) -> None:
+    """A few channels at stride 16 run 15 times higher than the rest, and int8 has one step for all of them.
+
+    Each channel is scaled where it is written and scaled back where it is read, which leaves the outputs as they are.
+    """
+    peaks = net.to_16(net.to_8(net.to_4(pictures))).abs().amax(dim=(0, 2, 3))
+    gains = (peaks.median() / peaks).clamp(max=1)
+    for block in net.to_16:
+        block.pw_proj.bn.weight *= gains
+        block.pw_proj.bn.bias *= gains
+    for reader in (*net.to_16[1:], net.to_32[0], net.from_16):
+        conv = next(layer for layer in reader.modules() if isinstance(layer, nn.Conv2d))
+        conv.weight /= gains[:, None, None, None] if conv.groups > 1 else gains[:, None, None]
 
 
 def _widest(ranges: list[dict[str, Any]]) -> dict[str, Any]:

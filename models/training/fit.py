@@ -62,8 +62,9 @@ def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
     vote_errors = (votes - batch["votes"]).abs()
     parts = (
         0.6 * (surprise * focus * batch["centre_weights"]).sum(),
-        4 * (ray_errors * batch["ray_weights"]).sum(),
-        0.0025 * functional.binary_cross_entropy_with_logits(masks, batch["fish"], reduction="sum"),
+        5.5 * (ray_errors * batch["ray_weights"]).sum(),
+        0.0025
+        * functional.binary_cross_entropy_with_logits(masks, batch["fish"], batch["fish_weights"], reduction="sum"),
         0.03 * (vote_errors * batch["vote_weights"]).sum(),
     )
     return torch.stack(parts) / BATCH

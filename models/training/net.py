@@ -56,7 +56,7 @@ class Net(nn.Module):  # type: ignore[misc]
         mixed = self.mix_16(self.from_16(at_16) + _doubled(self.from_32(self.to_32(at_16))))
         middle = self.mix_8(self.from_8(at_8) + _doubled(mixed))
         fine = self.mix_4(self.from_4(at_4) + _doubled(middle))
-        return self.centres(fine), self.rays(fine), self.fish(fine), self.votes(middle), at_16
+        return self.centres(fine), self.rays(fine), self.fish(fine), self.votes(middle), middle
 
 
 def save_weights(net: Net, file: Path) -> None:

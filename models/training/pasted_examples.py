@@ -112,7 +112,7 @@ def fish(rng: Generator, data: Path, side_px: int) -> Example:
     if rng.random() < 0.3:
         colours = colours * rng.uniform(0.35, 0.8)
     family = [_mottled(rng, data, piece) if rng.random() < 0.2 else piece for piece in family]
-    in_rows = side_px > CROP_PX and rng.random() < 0.55
+    in_rows = side_px > CROP_PX and rng.random() < 0.42
     length_px = log_uniform(rng, 140, 290) if in_rows else log_uniform(rng, 0.33 * side_px, 60 + 0.6 * side_px)
     for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px, side_px):
         canvas.paste(_darker_back(rng, cutout), pose, "fish", colours @ recolouring(rng, 0.2))

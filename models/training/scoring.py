@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...pipeline.find.circles import circles_of, overlap, pairs_within
+from ...pipeline.find.circles import circles_of, pairs_within
+from ...pipeline.find.pyramid import circle_iou
 from ...pipeline.find.route import find
 from ...pipeline.kind import Kind
 from ...pipeline.objects import Found
@@ -46,8 +47,7 @@ def compared(objects: Sequence[Found], photo: LabelledPhoto) -> Score:
     counted = [found for found in objects if not found.stray]
     ours, theirs = circles_of(counted), circles_of([Found.outlined(label.ring) for label in photo.labels])
     one, other = pairs_within(ours[:, :2], ours[:, 2], theirs[:, :2])
-    common = overlap(ours[one], theirs[other]) * np.minimum(ours[one, 2], theirs[other, 2]) ** 2
-    iou = common / (ours[one, 2] ** 2 + theirs[other, 2] ** 2 - common)
+    iou = circle_iou(ours[one], theirs[other])
     pairs: dict[int, int] = {}
     for best in np.argsort(-iou)[: np.count_nonzero(iou >= MIN_IOU)]:
         if one[best] not in pairs.values():

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from ...pipeline.find.net_layout import (
+    CORE_DEPTH,
     HEADS,
     MAX_DIAMETER_PX,
     MIN_DIAMETER_PX,
@@ -15,8 +16,7 @@ from ...pipeline.find.net_layout import (
 from ...pipeline.geometry import Floats, Points, areas, moments, ray_lengths
 from .examples import Example
 
-CORE_DEPTH = 0.42
-"""A fish's core is what lies deeper inside it than this share of its greatest depth."""
+END_WEIGHT = 5
 
 
 def targets(example: Example) -> dict[str, Floats]:
@@ -87,7 +87,7 @@ def _fish_targets(example: Example) -> dict[str, Floats]:
     body, core = np.zeros((2, side_px, side_px), np.float32)
     vote_cells = cells // 2
     votes, vote_weights = np.zeros((vote_cells, vote_cells, 2), np.float32), np.zeros((vote_cells,) * 2, np.float32)
-    canvas = example.canvas
+    canvas, weights = example.canvas, np.ones((2, 2 * cells, 2 * cells), np.float32)
     for index, pasted in enumerate(canvas.objects if canvas else ()):
         if canvas and pasted.group == "fish":
             mask = canvas.owner == index
@@ -97,5 +97,16 @@ def _fish_targets(example: Example) -> dict[str, Floats]:
             own = mask[STRIDE_PX :: 2 * STRIDE_PX, STRIDE_PX :: 2 * STRIDE_PX]
             votes[own] = ((pasted.pose.x, pasted.pose.y) - cell_centres[::2, ::2][own] - STRIDE_PX / 2) / VOTE_UNIT_PX
             vote_weights[own] = 1
+            # Length is read from the snout and the tail, which are a small share of the pixels.
+            along = pasted.whole @ np.linalg.eigh(np.cov(pasted.whole.T))[1][:, 1]
+            for end in pasted.whole[[along.argmin(), along.argmax()]] if len(canvas.objects) < 9 else ():
+                cv2.circle(
+                    weights[0], (end / 2).astype(int).tolist(), int(pasted.pose.length_px * 0.08), END_WEIGHT, -1
+                )
     halves = [cv2.resize(mask, (2 * cells, 2 * cells), interpolation=cv2.INTER_AREA) for mask in (body, core)]
-    return {"fish": np.array(halves), "votes": votes.transpose(2, 0, 1), "vote_weights": vote_weights[None]}
+    return {
+        "fish": np.array(halves),
+        "fish_weights": weights,
+        "votes": votes.transpose(2, 0, 1),
+        "vote_weights": vote_weights[None],
+    }

@@ -5,15 +5,18 @@ import numpy as np
 from numpy.random import Generator
 
 from ...pipeline.photo import Pixels
-from .examples import Example
+from .examples import EXACT, Example
 from .scenes import log_uniform
 
 PAINTS = ((220, 30, 30), (250, 110, 20), (30, 80, 210), (40, 190, 80), (250, 70, 160), (240, 240, 240), (25, 25, 25))
+BARK_SUBPIXELS = 4
 LUMA = np.array([0.3, 0.59, 0.11])
 
 
 def weathered(rng: Generator, example: Example) -> Pixels:
     rgb = example.rgb.copy()
+    if rng.random() < 0.45:
+        _add_bark(rng, rgb, example)
     if rng.random() < 0.3:
         _paint_logs(rng, rgb, example)
     if rng.random() < 0.06:
@@ -36,6 +39,21 @@ def recolouring(rng: Generator, strength: float) -> Pixels:
 def clouds(rng: Generator, shape: tuple[int, ...], cells: int) -> Pixels:
     """Smooth noise of about unit spread."""
     return cv2.resize(rng.standard_normal((cells, cells), np.float32), shape[1::-1], interpolation=cv2.INTER_CUBIC)
+
+
+def _add_bark(rng: Generator, rgb: Pixels, example: Example) -> None:
+    """The training photos show thin bark or none. A dark rim inside each label teaches that bark is part of the end."""
+    rings = [thing.visible for thing in example.things if thing.group == "logs" and thing.precision != EXACT]
+    if not rings:
+        return
+    share, side_px = rng.uniform(0.04, 0.12), len(rgb)
+    fine = np.zeros((BARK_SUBPIXELS * side_px,) * 2, np.uint8)
+    for ring in rings:
+        inner = ring + (ring.mean(axis=0) - ring) * share * rng.uniform(0.6, 1.4, (len(ring), 1))
+        for edge, value in ((ring, 255), (inner, 0)):
+            cv2.fillPoly(fine, [np.round(edge * BARK_SUBPIXELS - 0.5).astype(np.int32)], value)
+    cover = cv2.resize(fine, (side_px, side_px), interpolation=cv2.INTER_AREA)[..., None] / np.float32(255)
+    rgb[:] = rgb * (1 - cover * (1 - rng.uniform(0.2, 0.55) * np.array([1, 0.85, 0.8], np.float32)))
 
 
 def _paint_logs(rng: Generator, rgb: Pixels, example: Example) -> None:

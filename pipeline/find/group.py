@@ -7,6 +7,7 @@ import numpy as np
 
 from ..geometry import Floats
 from .circles import Circles, Indices, circles_of, pairs_within
+from .patch import Mask
 from .scene import Scene
 
 TOUCHING = 1.45
@@ -28,7 +29,7 @@ def keep_foreground(scene: Scene) -> Scene:
     return _mark_strays(scene, in_foreground)
 
 
-def _mark_strays(scene: Scene, judge: Callable[[Circles, Floats], Floats]) -> Scene:
+def _mark_strays(scene: Scene, judge: Callable[[Circles, Floats], Mask]) -> Scene:
     if scene.options.keep_strays or not scene.objects:
         return scene
     meant = judge(circles_of(scene.objects), np.array([found.confidence for found in scene.objects]))
@@ -38,8 +39,8 @@ def _mark_strays(scene: Scene, judge: Callable[[Circles, Floats], Floats]) -> Sc
     )
 
 
-def in_foreground(circles: Circles, confidences: Floats) -> Floats:
-    """Fruit of one sort differs less in size than that of the next row of trees does. What touches near fruit is near."""
+def in_foreground(circles: Circles, confidences: Floats) -> Mask:
+    """Fruit in the next row of trees looks smaller than any of one sort really is. A heap with near fruit is near."""
     radii = circles[:, 2]
     near_size = np.quantile(radii, 0.6, weights=radii**3 * confidences, method="inverted_cdf")
     one, other = _neighbours(circles)
@@ -49,7 +50,7 @@ def in_foreground(circles: Circles, confidences: Floats) -> Floats:
     return np.asarray(near | in_a_heap)
 
 
-def belonging(circles: Circles, confidences: Floats) -> Floats:
+def belonging(circles: Circles, confidences: Floats) -> Mask:
     """Which objects are of the stack that covers most of the photo, or of a pile as near to the camera."""
     centres, radii = circles[:, :2], circles[:, 2]
     one, other = _neighbours(circles)

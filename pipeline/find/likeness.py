@@ -10,7 +10,7 @@ from ..geometry import Floats, Point, contains
 from ..kind import Kind
 from ..objects import Found, Notice
 from ..photo import Photo
-from .circles import Circles, circles_of, overlapping
+from .circles import Circles, Indices, circles_of, overlapping
 from .net import chance, net_of
 from .net_detector import as_objects
 from .portraits import described, load_portraits, portraits, unlikeness
@@ -18,11 +18,11 @@ from .pyramid import survey
 from .sbgc import outline_at
 from .scene import Scene
 
-MAX_UNLIKENESS = 1.0
+MAX_UNLIKENESS = 0.62
 """At this distance from the nearest example, a clear object is as likely wanted as not."""
 SIZE_TOLERANCE = 1.7
 """Objects may be this many times larger or smaller than an example before it counts against them."""
-KIN_COST = 0.3
+KIN_COST = 0.2
 """An object that is surely wanted stands in for an example, at this much more distance."""
 MAX_COMPARED = 200
 NO_EXAMPLE = Notice(
@@ -88,7 +88,7 @@ def _looked_at(photo: Photo, kind: Kind, objects: list[Found]) -> Candidates:
     return Candidates(objects, circles_of(objects), described(net_of(kind), portraits(photo, objects)))
 
 
-def _chosen(candidates: Candidates, indices: Floats) -> Candidates:
+def _chosen(candidates: Candidates, indices: Indices) -> Candidates:
     return Candidates(
         [candidates.objects[index] for index in indices], candidates.circles[indices], candidates.looks[indices]
     )
@@ -97,14 +97,14 @@ def _chosen(candidates: Candidates, indices: Floats) -> Candidates:
 def _distances(candidates: Candidates, examples: Candidates, *, but_self: bool = False) -> Floats:
     """From each candidate to each example, by look and by size."""
     size_gap = np.abs(np.log(candidates.circles[:, 2, None] / examples.circles[:, 2]))
-    distances = unlikeness(candidates.looks, examples.looks) + np.maximum(0, size_gap - np.log(SIZE_TOLERANCE))
+    distances = unlikeness(candidates.looks, examples.looks) + np.maximum(0, size_gap - np.log(SIZE_TOLERANCE)) / 2
     return np.asarray(np.where(but_self & (size_gap == 0), np.inf, distances))
 
 
 def _belief(objectness: Floats, distances: Floats, kind: Kind) -> Floats:
     """A faint candidate must be very like an example, and a clear one only somewhat."""
     clear = np.clip(objectness / kind.min_score, 0.5, 1.5) - 1.5
-    return chance(np.maximum(8 * (MAX_UNLIKENESS - distances + 0.75 * clear), -30))
+    return chance(np.maximum(14 * (MAX_UNLIKENESS - distances + 0.45 * clear), -30))
 
 
 def _from_most_usual(candidates: Candidates, weights: Floats) -> Floats:

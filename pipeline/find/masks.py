@@ -10,16 +10,20 @@ from ..geometry import Floats, Points, areas
 from ..objects import Found
 from ..photo import Photo, Pixels
 from .net import Net, Tile, chance
-from .net_layout import STRIDE_PX, VOTE_UNIT_PX
+from .net_layout import CORE_DEPTH, STRIDE_PX, VOTE_UNIT_PX
 
 HEAD = "fish"
 MASK_STRIDE_PX = STRIDE_PX // 2
 FIRST_SIDE_PX, LAST_SIDE_PX = 200, 1400
 ZOOM_STEP = 1.5
-KEENNESS = ((30, 0.0), (70, 0.75), (120, 1.0), (210, 1.0), (300, 0.6), (450, 0.0))
+KEENNESS = ((30, 0.0), (70, 0.75), (120, 1.0), (210, 1.0), (300, 0.9), (500, 0.0))
 """How well the net sees an object, by its length in the view."""
 COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 110, 20
-MIN_CORE_CELLS = 6
+CORE_LEVELS = (0.0, 0.8, 1.6)
+FLOOD_LEVELS = (0.4, -0.6, -np.inf)
+MAX_VOTE_SCATTER = 0.4
+MAX_JOINING_RATIO = 0.4
+MIN_CORE_CELLS = 12
 MIN_PIECE_SHARE = 0.06
 SAME_OBJECT_OVERLAP = 0.4
 
@@ -71,20 +75,24 @@ def _best(sightings: list[Sighting], photo: Photo, min_score: float) -> list[Sig
 
 
 def sightings_at(net: Net, photo: Photo, zoom: float) -> list[Sighting]:
+    """Rival readings of one view: a higher level parts fish that touch, and a lower one keeps a faint fish whole."""
     body, core, votes = _maps(net, photo, zoom)
-    owner = _shared_out(_joined_cores(core, votes), body > 0)
-    sightings = []
-    for number in np.unique(owner[owner > 0]):
-        own = owner == number
-        left, top, width, height = cv2.boundingRect(own.astype(np.uint8))
-        window = np.s_[max(0, top - 2) : top + height + 2, max(0, left - 2) : left + width + 2]
-        own, corner = own[window], np.array([window[1].start, window[0].start])
-        rings = _rings(np.where((owner[window] == 0) | own, body[window], -3), own)
-        if rings:
-            pieces = tuple((ring + corner) * MASK_STRIDE_PX / zoom for ring in rings)
-            length_px = 2 * cv2.minEnclosingCircle(np.vstack(pieces).astype(np.float32))[1]
-            score = _score(body[window], core[window], votes[window], own, length_px * zoom)
-            sightings.append(Sighting(pieces, score, zoom, length_px, sum(float(areas(piece)) for piece in pieces)))
+    sightings, seen_before = [], set()
+    for level in CORE_LEVELS:
+        owner = _shared_out(_joined_cores(core > level, votes), body, core)
+        for number in np.flatnonzero(np.bincount(owner.ravel())[1:]) + 1:
+            own = owner == number
+            left, top, width, height = box = cv2.boundingRect(own.view(np.uint8))
+            window = np.s_[max(0, top - 2) : top + height + 2, max(0, left - 2) : left + width + 2]
+            own, corner = own[window], np.array([window[1].start, window[0].start])
+            if (likeness := (box, own.sum() // 8)) in seen_before:
+                continue
+            seen_before.add(likeness)
+            if rings := _rings(np.where((owner[window] == 0) | own, body[window], -3), own):
+                pieces = tuple((ring + corner) * MASK_STRIDE_PX / zoom for ring in rings)
+                length_px = 2 * cv2.minEnclosingCircle(np.vstack(pieces).astype(np.float32))[1]
+                score = _score(body[window], core[window], votes[window] - corner, own)
+                sightings.append(Sighting(pieces, score, zoom, length_px, sum(float(areas(ring)) for ring in pieces)))
     return sightings
 
 
@@ -110,9 +118,9 @@ def _tile_maps(tile: Tile) -> Floats:
     return np.dstack([logits, cv2.resize(tile.outputs["votes"][...], (2 * columns, 2 * rows))])
 
 
-def _joined_cores(core: Floats, votes: Floats) -> Pixels:
+def _joined_cores(cores: Pixels, votes: Floats) -> Pixels:
     """The cores, numbered. Parts of one, which something lying across it has split, vote for the same middle."""
-    count, numbers, stats, centres = cv2.connectedComponentsWithStats((core > 0).astype(np.uint8), connectivity=4)
+    count, numbers, stats, centres = cv2.connectedComponentsWithStats(cores.view(np.uint8), connectivity=4)
     sizes = stats[:, cv2.CC_STAT_AREA]
     middles = (
         np.stack([np.bincount(numbers.ravel(), votes[..., axis].ravel()) for axis in (0, 1)], -1)
@@ -126,19 +134,20 @@ def _joined_cores(core: Floats, votes: Floats) -> Pixels:
         closer = np.linalg.norm(middles[kept] - middles[number], axis=1) / np.linalg.norm(
             centres[kept] - centres[number], axis=1
         ).clip(1)
-        joined[number] = joined[kept[closer.argmin()]] if kept and closer.min() < 0.4 else number
+        joined[number] = joined[kept[closer.argmin()]] if kept and closer.min() < MAX_JOINING_RATIO else number
         kept.append(number)
     return np.asarray(joined[numbers])
 
 
-def _shared_out(cores: Pixels, body: Pixels) -> Pixels:
-    """Grow the cores through the body, step by step, so that a tail goes to the fish that it is joined to."""
+def _shared_out(cores: Pixels, body: Floats, core: Floats) -> Pixels:
+    """Flood the body from the cores, downhill, so that a tail goes to the fish that it is joined to."""
     owner, step = cores.copy(), cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-    free = body & (owner == 0)
-    while (reached := free & ((grown := cv2.dilate(owner, step)) > 0)).any():
-        owner[reached] = grown[reached]
-        free &= ~reached
-    return np.where(body, owner, 0)
+    for level in FLOOD_LEVELS:
+        free = ((body > 0) | (core > 0)) & (core > level) & (owner == 0)
+        while (reached := free & ((grown := cv2.dilate(owner, step)) > 0)).any():
+            owner[reached] = grown[reached]
+            free &= ~reached
+    return np.where(body > 0, owner, 0)
 
 
 def _rings(logits: Floats, own: Pixels) -> list[Points]:
@@ -151,10 +160,18 @@ def _rings(logits: Floats, own: Pixels) -> list[Points]:
     return [(cv2.approxPolyDP(contour, 0.8, True)[:, 0] + 0.5) / 4 for contour in large]
 
 
-def _score(body: Floats, core: Floats, votes: Floats, own: Pixels, length_px: float) -> float:
-    """High where the masks are sure and all cells agree on the middle, as those of a part or of two objects do not."""
+def _score(body: Floats, core: Floats, votes: Floats, own: Pixels) -> float:
+    """High where the net is sure of the body, its core is this shape's own, and all cells agree on the middle.
+
+    None of that holds for a part of a fish, or for two taken as one.
+    """
+    solid = cv2.morphologyEx(
+        (own | (core > 0) & (body < 0)).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
+    )
+    depth = cv2.distanceTransform(np.pad(solid | own, 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    due, seen = (depth > max(1, CORE_DEPTH * depth.max()))[own], chance(core[own])
+    fit = 2 * seen[due].sum() / (seen.sum() + due.sum())
     cells = np.argwhere(own)[:, ::-1]
-    middle = (cells.min(axis=0) + cells.max(axis=0)) / 2
-    scatter = np.linalg.norm(votes[own] - middle, axis=1).mean() * MASK_STRIDE_PX / length_px
-    sureness = chance(body[own]).mean() * chance(np.quantile(core[own], 0.8))
-    return float(sureness * np.exp(-((scatter / 0.3) ** 2)))
+    middle, size = (cells.min(axis=0) + cells.max(axis=0)) / 2, np.hypot(*np.ptp(cells, axis=0)) + 1
+    scatter = np.linalg.norm(votes[own] - middle, axis=1).mean() / size
+    return float(chance(body[own]).mean() * fit * np.exp(-((scatter / MAX_VOTE_SCATTER) ** 2)))

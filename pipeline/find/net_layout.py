@@ -16,8 +16,10 @@ MIN_DIAMETER_PX, MAX_DIAMETER_PX = 9.0, 100.0
 
 # fish: logits of the body, then of its core, each for the 2 × 2 parts of a cell. Touching fish have separate cores.
 FISH_CHANNELS = 8
+# The core is what lies deeper inside a fish than this share of its greatest depth.
+CORE_DEPTH = 0.42
 # votes, at twice the stride: the way from a cell to the middle of its fish, in this unit.
 VOTE_UNIT_PX = 32.0
 
-# features: the trunk's own, at this stride. Counting by example judges likeness by them.
-FEATURE_STRIDE_PX = 16
+# features: the pyramid's own, at this stride. Counting by example judges likeness by them.
+FEATURE_STRIDE_PX = 8

@@ -20,12 +20,22 @@ AROUND = np.array([(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1)])
 
 @dataclass(frozen=True, eq=False)
 class Peaks:
-    """Rings are (N, RAYS, 2), in the photo's pixels."""
+    """In the photo's pixels."""
 
-    visible: Points
-    whole: Points
+    origins: Points
+    rays: Floats
+    """From the origins to the visible edge, (N, RAYS); and `whole_rays` to that of the whole shape."""
+    whole_rays: Floats
     scores: Floats
     zooms: Floats
+
+    @cached_property
+    def visible(self) -> Points:
+        return self.origins[:, None] + self.rays[..., None] * directions(RAYS)
+
+    @property
+    def whole(self) -> Points:
+        return self.origins[:, None] + self.whole_rays[..., None] * directions(RAYS)
 
     @cached_property
     def circles(self) -> Circles:
@@ -67,5 +77,5 @@ def _peaks_in(tile: Tile, head: int, zoom: float) -> Peaks:
     # A ray that starts to one side meets a round edge sooner, which would make every object read small.
     aside_px2 = (((origins - middles[:, None]) ** 2).sum(axis=2) * weights).sum(axis=1, keepdims=True) / 2
     rays = np.sqrt(rays**2 + aside_px2)
-    visible, whole = (middles[:, None] + part[..., None] * directions(RAYS) for part in np.split(rays, 2, axis=1))
-    return Peaks(visible / zoom, whole / zoom, chances.max(axis=1), np.full(len(cells), zoom))
+    visible, whole = np.split(rays / zoom, 2, axis=1)
+    return Peaks(middles / zoom, visible, whole, chances.max(axis=1), np.full(len(cells), zoom))

@@ -39,13 +39,13 @@ def portraits(photo: Photo, objects: Sequence[Found]) -> Iterator[Pixels]:
 
 
 def described(net: Net, pictures: Iterable[Pixels]) -> Floats:
-    """A vector for each portrait: the direction of the trunk's features, and its mean colour."""
+    """A vector for each portrait: the direction of the net's features, and its mean colour."""
     remaining, looks = iter(pictures), []
     while batch := list(islice(remaining, SHEET_SIDE**2)):
         rows, cells = -(-len(batch) // SHEET_SIDE), SIDE_PX // FEATURE_STRIDE_PX
         padded = batch + [BLANK] * (rows * SHEET_SIDE - len(batch))
         sheet = cv2.vconcat([cv2.hconcat(padded[row * SHEET_SIDE :][:SHEET_SIDE]) for row in range(rows)])
-        features = net.run(sheet)["features"][...].reshape(rows, cells, SHEET_SIDE, cells, -1)[:, 1:, :, 1:]
+        features = net.run(sheet)["features"][...].reshape(rows, cells, SHEET_SIDE, cells, -1)[:, 2:-1, :, 2:-1]
         features = features.mean(axis=(1, 3)).reshape(rows * SHEET_SIDE, -1)[: len(batch)]
         means = np.array([[cv2.mean(picture, MIDDLE)[:3] for picture in batch]], np.float32) / 255
         colours = cv2.cvtColor(means, cv2.COLOR_RGB2LAB)[0] * COLOUR_WEIGHTS

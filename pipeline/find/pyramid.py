@@ -7,9 +7,12 @@ import numpy as np
 
 from ..geometry import Floats
 from ..photo import Photo
-from .circles import overlap, overlapping, winners
+from .circles import Circles, Indices, overlap, overlapping, winners
 from .net import Net
+from .net_layout import RAYS
+from .patch import Mask
 from .peaks import Peaks, peaks_at
+from .stars import depths
 
 FIRST_LOOK_PIXELS = 300_000
 LAST_BLIND_LOOK_PIXELS = 2_500_000
@@ -23,8 +26,10 @@ SMALL_PX, COMFORTABLE_PX = 17.0, 24.0
 LIKELY_SCORE = 0.35
 KEENNESS = ((7, 0.0), (11, 0.3), (20, 1.0), (64, 1.0), (90, 0.4), (115, 0.0))
 """How well the net sees an object, by its diameter in the view."""
-SAME_OBJECT_OVERLAP = 0.6
-SAME_OBJECT_SIZE_RATIO = 1.6
+SHARPNESS = ((8, 0.01), (16, 0.1), (30, 1.0), (56, 1.0), (76, 0.1), (100, 0.01))
+"""How well it outlines one."""
+MAX_SHARED = 0.35
+SAME_OBJECT_IOU = 0.45
 
 
 def survey(net: Net, photo: Photo, head: str) -> Peaks:
@@ -52,6 +57,11 @@ def _closer_zoom(pooled: Peaks, last_look: Peaks, zoom: float, photo_pixels: int
     return min(limit, zoom * COMFORTABLE_PX / smaller_px) if smaller_px < SMALL_PX else zoom
 
 
+def circle_iou(first: Circles, second: Circles) -> Floats:
+    common = overlap(first, second) * np.minimum(first[:, 2], second[:, 2]) ** 2
+    return np.asarray(common / (first[:, 2] ** 2 + second[:, 2] ** 2 - common))
+
+
 def _keenness(diameters_px: Floats) -> Floats:
     return np.interp(diameters_px, *zip(*KEENNESS, strict=True))
 
@@ -59,22 +69,52 @@ def _keenness(diameters_px: Floats) -> Floats:
 def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
     """An object's score is the mean over the looks that should have seen it, a look that missed it counting as 0."""
     looks = np.searchsorted(zooms, peaks.zooms)
-    larger, smaller = overlapping(peaks.circles, SAME_OBJECT_OVERLAP)
-    same = peaks.diameters_px[larger] < SAME_OBJECT_SIZE_RATIO * peaks.diameters_px[smaller]
+    larger, smaller = _rivals(peaks)
+    same = circle_iou(peaks.circles[larger], peaks.circles[smaller]) > SAME_OBJECT_IOU
     opinions = np.zeros((len(peaks), len(zooms)))
     opinions[np.arange(len(peaks)), looks] = peaks.scores
     for one, other in ((larger[same], smaller[same]), (smaller[same], larger[same])):
         np.maximum.at(opinions, (one, looks[other]), peaks.scores[other])
     weights = _keenness(peaks.diameters_px[:, None] * zooms) ** 2
     scores = (opinions * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 0.05)
-    # Of the sightings of one object, the sharpest gives the outline.
-    merit = scores + 0.1 * peaks.scores * _keenness(0.8 * peaks.diameters_px * peaks.zooms)
+    merit = scores + 0.1 * _sharpness(peaks)
     merit[_bundles(peaks, scores, larger[~same], smaller[~same])] = 0
     kept = winners(merit, larger, smaller) & (merit > 0)
-    return replace(peaks, scores=scores)[kept]
+    return _with_mean_outlines(replace(peaks, scores=scores), kept, larger[same], smaller[same])
 
 
-def _bundles(peaks: Peaks, scores: Floats, outer: Floats, inner: Floats) -> Floats:
+def _sharpness(peaks: Peaks) -> Floats:
+    return peaks.scores**2 * np.interp(peaks.diameters_px * peaks.zooms, *zip(*SHARPNESS, strict=True))
+
+
+def _with_mean_outlines(peaks: Peaks, kept: Mask, one: Indices, other: Indices) -> Peaks:
+    """The kept peaks, each outlined by the mean of all sightings of its object. one[k] and other[k] are such a pair."""
+    itself = np.arange(len(peaks))
+    own, seen = np.r_[itself, one, other], np.r_[itself, other, one]
+    use = kept[own] & ((own == seen) | (peaks.zooms[own] != peaks.zooms[seen]))
+    own, seen = own[use], seen[use]
+    weights = _sharpness(peaks)[seen]
+    shares = (weights / np.bincount(own, weights)[own])[:, None]
+
+    def mean(values: Floats) -> Floats:
+        total = np.zeros_like(values)
+        np.add.at(total, own, shares * values[seen])
+        return total
+
+    return Peaks(mean(peaks.origins), mean(peaks.rays), mean(peaks.whole_rays), peaks.scores, peaks.zooms)[kept]
+
+
+def _rivals(peaks: Peaks) -> tuple[Indices, Indices]:
+    """The pairs, the larger first, that claim too much of the same ground to be two objects."""
+    larger, smaller = overlapping(peaks.circles, MAX_SHARED / 2)
+    reach = peaks.visible[smaller] - peaks.origins[smaller, None]
+    # Points at these two shares of the radius stand for equal areas.
+    spots = peaks.origins[smaller, None] + reach * np.resize([0.5, 0.87], RAYS)[:, None]
+    shared = (depths(peaks.origins, peaks.rays, larger[:, None], spots) > 0).mean(axis=1)
+    return larger[shared > MAX_SHARED], smaller[shared > MAX_SHARED]
+
+
+def _bundles(peaks: Peaks, scores: Floats, outer: Indices, inner: Indices) -> Mask:
     """Which candidates are filled with smaller ones: from afar, a bundle of poles looks like one log."""
     circles = peaks.circles
     inside = overlap(circles[outer], circles[inner]) * (circles[inner, 2] / circles[outer, 2]) ** 2

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..geometry import Floats, Points, directions, moments, ray_lengths, stacked
 from ..objects import Found
-from .circles import pairs_within
+from .circles import Indices, pairs_within
 
 ANGLES = 48
 OUTWARDS = directions(ANGLES)
@@ -37,6 +37,16 @@ def with_stars(objects: Sequence[Found], centres: Points, radii: Floats) -> tupl
     )
 
 
+def depths(centres: Points, radii: Floats, stars: Indices, points: Points) -> Floats:
+    """How far each point lies inside its star, along the ray that it is on."""
+    x, y = np.moveaxis(points - centres[stars], -1, 0)
+    count = radii.shape[1]
+    turn = np.arctan2(y, x) / (2 * np.pi) * count
+    before, between = np.floor(turn).astype(int), turn % 1
+    edge = radii[stars, before % count] * (1 - between) + radii[stars, (before + 1) % count] * between
+    return np.asarray(edge - np.hypot(x, y))
+
+
 def parted(centres: Points, radii: Floats) -> Floats:
     """The radii, drawn back to the middle of each overlap, so that no pixel lies in two objects."""
     radii, reach = radii.copy(), radii.max(axis=1)
@@ -51,11 +61,7 @@ def parted(centres: Points, radii: Floats) -> Floats:
     pair, angle = np.nonzero(radii[own] * (radii[own] - 2 * ahead) < (reach[other] ** 2 - distance**2)[:, None])
     own, other = own[pair], other[pair]
     for share in YIELDING:
-        x, y = (centres[own] + radii[own, angle, None] * OUTWARDS[angle] - centres[other]).T
-        turn = np.arctan2(y, x) / (2 * np.pi) * ANGLES
-        before, between = np.floor(turn).astype(int), turn % 1
-        edge = radii[other, before % ANGLES] * (1 - between) + radii[other, (before + 1) % ANGLES] * between
-        depth = edge - np.hypot(x, y)
+        depth = depths(centres, radii, other, centres[own] + radii[own, angle, None] * OUTWARDS[angle])
         own, other, angle, depth = (values[depth > 0] for values in (own, other, angle, depth))
         np.minimum.at(radii, (own, angle), np.maximum(radii[own, angle] - share * depth, 0.15 * reach[own]))
     return radii
