@@ -16,8 +16,9 @@ from .slant import KNOWN_LOG_FOCAL_SD, UNKNOWN_LOG_FOCAL_SD
 from .solids import THICKNESS_PER_WIDTH, lift
 
 MIN_HEAP = 8
+MIN_HIDDEN_SHARE = 0.03
 MAX_PROBES = 100
-TOUCHING, OVERLAPPING = 1.15, 0.88
+TOUCHING, OVERLAPPING = 1.2, 0.88
 """The distance between two centres over the sum of their radii."""
 MAX_LAYERS = 4
 HEIGHT_SD, HEAP_HEIGHT_SD = 0.15, 0.3
@@ -27,23 +28,27 @@ SUNK_UNDER_SHEET = 0.3
 
 
 def is_heap(seen: Ellipses) -> bool:
-    """Most objects touch three others, and some lie under others."""
+    """They are packed, and some lie under others."""
+    return _is_packed(seen) and bool(np.mean(seen.shares_in_sight < 1) > MIN_HIDDEN_SHARE)
+
+
+def _is_packed(seen: Ellipses) -> bool:
+    """Most objects touch three others."""
     if len(seen.radii) < MIN_HEAP:
         return False
     probes = slice(None, None, len(seen.radii) // MAX_PROBES + 1)
     apart = np.linalg.norm(seen.centres[probes, None] - seen.centres, axis=-1) / (seen.radii[probes, None] + seen.radii)
-    touching, overlapping = (apart < TOUCHING).sum(axis=1) - 1, (apart < OVERLAPPING).sum(axis=1) - 1
-    return bool(np.median(touching) >= 3 and np.mean(overlapping > 0) > 0.2)
+    return bool(np.median((apart < TOUCHING).sum(axis=1) - 1) >= 3)
 
 
 def judge_level(seen: Ellipses, reference: Reference, form: Form) -> Level:
-    """A marker or ruler with a heap all round it lies on top, and a heap fills its crate to about the rim."""
+    """A marker or ruler with objects packed all round it lies on top, and a heap fills its crate to about the rim."""
     if reference.place_px is None:
         return "middle"
-    if not THICKNESS_PER_WIDTH[form] or not is_heap(seen):
+    if not THICKNESS_PER_WIDTH[form] or not _is_packed(seen):
         return "under"
     if reference.source == "crate":
-        return "middle"
+        return "middle" if is_heap(seen) else "under"
     return "top" if surrounded(reference.place_px, seen.centres, sectors=6) else "under"
 
 

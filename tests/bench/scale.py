@@ -1,6 +1,7 @@
 """How true the millimetres of one photo are: python -m tests.bench.scale [PART...] [--labels]"""
 
 import argparse
+import itertools
 import json
 import time
 from dataclasses import replace
@@ -14,20 +15,20 @@ from tallycam.pipeline.geometry import Ellipse, areas, stacked
 from tallycam.pipeline.objects import Finding, Found, PhotoInfo
 from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
-from tallycam.pipeline.render import Camera, Placard, Shot, build_stack, photograph, photograph_apples
+from tallycam.pipeline.render import Camera, Placard, Shot, build_stack, photograph, photograph_apples, photograph_walk
 from tallycam.pipeline.scale import KnownObject, Ruler, ScaleSources, find_scale
 from tallycam.pipeline.scale.homography import local_zoom
 from tallycam.pipeline.scale.markers import find_markers
+from tallycam.pipeline.scale.sweep import join, link
 from tests.bench import scale_cases as cases
+from tests.bench.figures import DOCS, write_table
 from tests.pipeline.scale.truth import diameters_mm
 
 LOGS, APPLES = load_kind("logs"), load_kind("apples")
 SIZE = (2000, 1500)
-ROWS = [
-    (slanted, source, focal) for slanted in (False, True) for source in ("marker", "ruler") for focal in (True, False)
-]
-HEADER = """| View | Source | Focal length | Mean diameter | Worse of near and far third | Volume | Covered | Median stated |
-|---|---|---|---|---|---|---|---|"""
+ROWS = [(False, "marker", True), (True, "marker", True), (True, "marker", False)]
+ROWS += [(slanted, "ruler", focal) for slanted, _, focal in ROWS]
+PAGE = DOCS / "scale.md"
 
 
 def camera_for(points_mm, slanted, rng):
@@ -67,7 +68,7 @@ def errors_of(shot, finding, sources):
 
 
 def table(make_case, count, options):
-    print(HEADER)
+    yield "View", "Source", "Focal length", "Mean diameter", "Bias", "Worse third", "Volume", "Covered", "Stated"
     for slanted, source, focal in ROWS:
         results = []
         for seed in range(count):
@@ -75,8 +76,15 @@ def table(make_case, count, options):
             results.append(errors_of(shot, cases.found_in(shot, LOGS, options, seed, focal), sources))
         mean, third, volume, stated = np.array(results).T
         names = ("10–30°" if slanted else "Square-on", source, "known" if focal else "unknown")
-        figures = *map(cases.percentiles, (mean, third, volume)), f"{np.mean(np.abs(mean) <= stated):.0%}"
-        print("|", " | ".join((*names, *figures, f"{np.median(stated):.1%}")), f"| <!-- bias {mean.mean():+.2%} -->")
+        yield *names, *_summary(mean), cases.percentiles(third), cases.percentiles(volume), *_honesty(mean, stated)
+
+
+def _summary(errors):
+    return cases.percentiles(errors), f"{np.median(errors):+.1%}"
+
+
+def _honesty(errors, stated):
+    return f"{np.mean(np.abs(errors) <= stated):.0%}", f"{np.median(stated):.1%}"
 
 
 def rendered(options):
@@ -87,12 +95,14 @@ def rendered(options):
         placards, sources = reference_for(source, camera, stack.patches[:, 2], rng)
         return photograph(stack, camera, placards), sources
 
-    table(case, options.scenes, options)
+    return table(case, options.scenes, options)
 
 
 def pasted(options):
     """A real photo as a flat poster. The truth is what is found in it before the warp, at one scale throughout."""
-    photos = [each for each in cases.real_photos(options.photos, LOGS, options) if len(cases.in_full_view(each)) >= 40]
+    photos = [
+        each for each in cases.real_photos("train/logs-mill", LOGS, options) if len(cases.in_full_view(each)) >= 40
+    ]
     photos = [photos[index] for index in np.linspace(0, len(photos) - 1, options.scenes).astype(int)]
 
     def case(seed, slanted, source, rng):
@@ -114,11 +124,11 @@ def pasted(options):
         truth = replace(truth, markers=tuple(placard.marker(camera) for placard in placards))
         return Shot(truth, true_mm[ids], ids, camera, paint), sources
 
-    table(case, len(photos), options)
+    return table(case, len(photos), options)
 
 
 def apples(options):
-    print("| Apples | Mean diameter | Covered | Median stated |\n|---|---|---|---|")
+    yield "Apples", "Mean diameter", "Bias", "Covered", "Stated"
     scenes = {
         "Loose on a table": {"count": 30},
         "Heap, sheet on top": {"count": 250, "heap": True},
@@ -135,10 +145,7 @@ def apples(options):
             measured = diameters_mm(cases.in_full_view(finding), scale, "sphere")
             results.append((measured.mean() / shot.diameters_mm.mean() - 1, scale.uncertainty))
         error, stated = np.array(results).T
-        covered = np.mean(np.abs(error) <= stated)
-        print(
-            f"| {name} | {cases.percentiles(error)} | {covered:.0%} | {np.median(stated):.1%} | <!-- bias {error.mean():+.2%} -->"
-        )
+        yield name, *_summary(error), *_honesty(error, stated)
 
 
 def _annotated(name):
@@ -168,10 +175,9 @@ def coins(options):
             )
             errors += np.delete(diameters_mm(objects, scale) / true - 1, index).tolist()
             label_errors += np.delete(label_px / label_px[index] * true[index] / true - 1, index).tolist()
-    for name, each in (("tallycam", errors), ("labels at one scale", label_errors)):
-        print(
-            f"Coins, {name}: mean error {np.abs(each).mean():.1%}; median / 90th {cases.percentiles(each)}; {len(each)} pairs"
-        )
+    yield "Coins sized by", "Pairs", "Mean error", "Error"
+    for name, each in (("tallycam", errors), ("Their labels, at one scale", label_errors)):
+        yield name, len(each), f"{np.abs(each).mean():.1%}", cases.percentiles(each)
 
 
 def weighed(options):
@@ -188,10 +194,9 @@ def weighed(options):
             cases.paired(cases.in_full_view(finding), labelled.objects)[0], scale, "sphere"
         ):
             errors[image["view"]].append(0.81 * np.pi * diameter_mm**3 / 6000 / note["mass_g"] - 1)
+    yield "Apples seen from the", "Sized", "Mean error of the mass", "Bias"
     for view, each in errors.items():
-        print(
-            f"Mass of {len(each)} apples from the {view}: mean error {np.abs(each).mean():.0%}, bias {np.mean(each):+.0%}"
-        )
+        yield view, f"{len(each)} of 9", f"{np.abs(each).mean():.0%}", f"{np.mean(each):+.0%}"
 
 
 def speed(_):
@@ -204,8 +209,16 @@ def speed(_):
     finding = photograph(
         stack, camera_for(stack.patches[:, 2], True, np.random.default_rng(0)), [Placard((4000, -900, 0))]
     ).finding
-    print(f"Marker search: {seconds(lambda: find_markers(photo)) / unit:.2f} of cv2.imread")
-    print(f"Scale of 1,000 logs: {seconds(lambda: find_scale(finding, LOGS)) / unit:.2f} of cv2.imread")
+    neighbours = [shot.finding for shot in photograph_walk(15)]
+    links = [link(*pair) for pair in itertools.pairwise(neighbours)]
+    yield "Step", "CPU time over that of `cv2.imread` on a 6 MP photo"
+    yield "Marker search in that photo", f"{seconds(lambda: find_markers(photo)) / unit:.2f}"
+    yield "Scale of 1,000 logs", f"{seconds(lambda: find_scale(finding, LOGS)) / unit:.2f}"
+    yield "Linking two photos of 250 logs", f"{seconds(lambda: link(*neighbours[2:4])) / unit:.2f}"
+    yield (
+        "Joining, for each photo",
+        f"{seconds(lambda: join(neighbours, LOGS, (), links)) / unit / len(neighbours):.2f}",
+    )
 
 
 def main(parts):
@@ -213,11 +226,9 @@ def main(parts):
     parser.add_argument("parts", nargs="*", help=", ".join(parts))
     parser.add_argument("--labels", action="store_true", help="take true outlines or labels in place of found ones")
     parser.add_argument("--scenes", type=int, default=20)
-    parser.add_argument("--photos", default="train/logs-mill", help="the set of real photos")
     options = parser.parse_args()
     for name in options.parts or parts:
-        print(f"\n{name}: errors are the median / 90th percentile\n")
-        parts[name](options)
+        write_table(PAGE, name + "-labels" * options.labels, parts[name](options))
 
 
 if __name__ == "__main__":

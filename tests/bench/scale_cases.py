@@ -16,9 +16,10 @@ from tallycam.pipeline.photo_header import read_info
 from tallycam.pipeline.render.shot import as_found
 from tallycam.pipeline.scale.constellation import nearest
 from tallycam.pipeline.scale.homography import mapped
+from tests.bench.figures import SHARED
 from tests.pipeline.scale.truth import roughened
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
+DATA = SHARED / "data"
 
 
 def found_in(shot, kind, options, seed=0, focal=True):

@@ -18,7 +18,7 @@ VIEWS = 4
 
 
 def long_walk(options):
-    print("| Walk | Photos | Logs | Counted | Volume by the tape | Volume by one marker |\n|---|---|---|---|---|---|")
+    yield "Focal length", "Photos", "Logs", "Counted", "Volume by the tape", "Volume by one marker"
     for seed in range(options.scenes // 4):
         stack, focal = long_stack(60, seed), seed % 2 == 0
         shots = enumerate(photograph_walk(60, seed))
@@ -29,13 +29,14 @@ def long_walk(options):
             sweep = join(findings, LOGS, [sources], links)
             stated = 2 * np.mean([scale.uncertainty for scale in sweep.scales])
             volumes.append(f"{face_mm2(sweep, findings) / true_mm2 - 1:+.1%} (stated ±{stated:.1%})")
-        counts = f"{len(findings)} | {len(stack.looks)} | {sum(map(len, sweep.owned))}"
-        print(f"| Focal length {'known' if focal else 'unknown'} | {counts} | {' | '.join(volumes)} |")
+        yield "known" if focal else "unknown", len(findings), len(stack.looks), sum(map(len, sweep.owned)), *volumes
 
 
 def cut_views(options):
     """Each photo is cut into four views that overlap by half, each turned, tilted and zoomed in its own way."""
-    photos = [each for each in cases.real_photos(options.photos, LOGS, options) if len(cases.in_full_view(each)) >= 100]
+    photos = [
+        each for each in cases.real_photos("train/logs-mill", LOGS, options) if len(cases.in_full_view(each)) >= 100
+    ]
     errors, gaps = [], 0
     for seed, whole in enumerate(photos[:: max(1, len(photos) // options.scenes)]):
         objects = [found for found in whole.objects if not found.stray]
@@ -46,7 +47,8 @@ def cut_views(options):
         sweep = join(views, LOGS)
         gaps += bool(sweep.gaps)
         errors.append(sum(map(len, sweep.owned)) / len(cases.in_full_view(whole) if options.labels else objects) - 1)
-    print(f"{len(errors)} photos: count {cases.percentiles(errors)}, bias {np.mean(errors):+.1%}; {gaps} with a gap")
+    yield "Photos", "Difference in count", "Bias", "With a gap"
+    yield len(errors), cases.percentiles(errors), f"{np.mean(errors):+.1%}", gaps
 
 
 def _views(whole, rng):
@@ -55,7 +57,12 @@ def _views(whole, rng):
     size = (round(width * 2.3 / (VIEWS + 1)), round(height * 1.3))
     for x in np.arange(1, VIEWS + 1) / (VIEWS + 1):
         camera = Camera(
-            size, tuple(low + (x * width, height / 2)), 1, tuple(rng.uniform(-10, 10, 2)), 35, rng.uniform(-3, 3)
+            size,
+            tuple(low + np.array([x * width, height / 2])),
+            1,
+            tuple(rng.uniform(-10, 10, 2)),
+            35,
+            rng.uniform(-3, 3),
         )
         camera = replace(camera, distance_mm=camera.focal_px * rng.uniform(1, 1.15))
         view = camera.view_of(np.diag([1.0, 1, 0]))
@@ -69,13 +76,12 @@ def real_walk(options):
     everything = join(findings, LOGS)
     middles = [np.array([each.photo.width, each.photo.height]) / 2 for each in findings]
     low, high = sorted(mapped(everything.to_plane[end], middles[end])[0] for end in (1, -2))
+    yield "Photos", "Logs in the shared stretch", "In all", "Gaps"
     for name, chosen in {"All 28": slice(None), "Odd": slice(0, None, 2), "Even": slice(1, None, 2)}.items():
         sweep, count = join(findings[chosen], LOGS), 0
         for objects, to_plane in zip(counted(sweep, findings[chosen]), everything.to_plane[chosen], strict=True):
             count += sum(low < mapped(to_plane, found.centre)[0] < high for found in objects)
-        print(
-            f"{name}: {count} logs in the shared stretch, {sum(map(len, sweep.owned))} in all, {len(sweep.gaps)} gaps"
-        )
+        yield name, count, sum(map(len, sweep.owned)), len(sweep.gaps)
 
 
 if __name__ == "__main__":
