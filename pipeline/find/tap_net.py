@@ -11,7 +11,7 @@ from . import masks
 from .net import net_of
 from .patch import Patch
 from .peaks import peaks_at
-from .pyramid import KEENNESS
+from .pyramid import keenness
 from .shapes import turning_forwards
 
 ROUND_VIEW_PX, LONG_VIEW_PX = 160, 288
