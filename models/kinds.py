@@ -57,7 +57,7 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
     min_score = float(str(settings.get("min_score", Kind.min_score)).replace(",", "."))
     if not 0 < min_score < 1:
         raise ValueError(f"min_score is {min_score}, and must lie between 0 and 1")
-    recipes = {
+    recipes: dict[str, Recipe] = {
         method: Recipe(**{step: _word(stage) for step, stage in dict(settings[method]).items()})
         for method in ("auto", "classic")
         if method == "auto" or method in settings

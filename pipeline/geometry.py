@@ -27,7 +27,8 @@ def stacked(rings: Sequence[Points]) -> Points:
         return np.zeros((0, 1, 2))
     lengths = np.array([len(ring) for ring in rings])
     starts = np.cumsum(lengths) - lengths
-    return np.concatenate(rings)[starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)]
+    places = starts[:, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+    return np.asarray(np.concatenate(rings)[places])
 
 
 def _edges(rings: Points) -> tuple[Points, Points, Floats]:

@@ -16,13 +16,13 @@ from ...pipeline.render import Shot, photograph_apples, photograph_stack
 from . import pasted_examples
 from .cutouts import fish_photos, labelled_set, misfit
 from .examples import CROP_PX, EXACT, LARGE_CROP_PX, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing
-from .scenes import log_uniform
+from .scenes import log_uniform, pick
 
 RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
 
 
 def crops_of(sources: Sequence[Source]) -> Lesson:
-    return lambda rng: sources[rng.integers(len(sources))].crop(rng)
+    return lambda rng: pick(rng, sources).crop(rng)
 
 
 def curriculum(data: Path) -> Lessons:
@@ -38,7 +38,7 @@ def curriculum(data: Path) -> Lessons:
     return [
         (2.0, crops_of(mill)),
         (1.6, crops_of(poles)),
-        (0.6, lambda rng: _surroundings(rng, (mill + poles)[rng.integers(len(mill + poles))])),
+        (0.6, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
         (0.8, crops_of(stacks)),
         (0.15, crops_of(heaps)),
         (3.3, crops_of(photos("apples-orchard", "apples"))),

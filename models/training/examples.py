@@ -114,7 +114,7 @@ class Source:
                 old.doubtful,
                 old.precision,
             )
-            for index, old in ((index, self.things[index]) for index in near)
+            for old in (self.things[index] for index in near.tolist())
         ]
         return Example(rgb, things, self.trust, _fish_masks(rgb, things))
 

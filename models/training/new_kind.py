@@ -18,6 +18,7 @@ from ..kinds import CASCADE, MODEL_CARD, NET_WEIGHTS, SILHOUETTES, load_kind
 from ..saving import write_settings
 from . import cascade_windows
 from .cascade import train_cascade
+from .curriculum import crops_of
 from .examples import Source
 from .labels import LabelledPhoto
 from .scoring import Score, compared, score_kind
@@ -95,7 +96,7 @@ def _train_net(
         raise TallyError("bad_kind", f"The kind {start.name} has no {NET_WEIGHTS} to train on from.")
     others = {head: 0.0 for head in HEADS if head != start.head}
     sources = [Source.of(photo, start.head, others) for photo in photos]
-    lessons = [(1.0, lambda rng: sources[rng.integers(len(sources))].crop(rng))]
+    lessons = [(1.0, crops_of(sources))]
     # The name ties the checkpoint to this job, so that only a run with the same input goes on from it.
     job = repr((start.version, steps, [(photo.path.name, len(photo.labels)) for photo in photos]))
     checkpoint = folder / f"unfinished-{hashlib.sha256(job.encode()).hexdigest()[:8]}.pt"
@@ -125,7 +126,7 @@ def _best_min_score(lenient: Kind, photos: list[LabelledPhoto]) -> float:
         kept = ([found for found in objects if found.confidence >= least] for objects in findings)
         return sum(map(compared, kept, photos), Score()).f1
 
-    return max(np.arange(0.25, 0.61, 0.05).tolist(), key=f1)
+    return max((hundredths / 100 for hundredths in range(25, 61, 5)), key=f1)
 
 
 def _card(name: str, start: Kind, steps: int, outcome: Outcome) -> str:

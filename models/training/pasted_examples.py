@@ -1,6 +1,5 @@
 """Training crops pasted together from cut-outs: heaps, stacks, catches, and objects of no known kind."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,21 +12,17 @@ from ...pipeline.photo import Pixels
 from .canvas import Canvas, Pose
 from .cutouts import Cutout, backgrounds, cutouts
 from .examples import CROP_PX, Example, usual_diameter_px
-from .scenes import log_uniform, new_canvas, patch_of, spots
+from .scenes import log_uniform, new_canvas, patch_of, pick, spots
 from .weather import clouds, recolouring
 
 CROP = (CROP_PX, CROP_PX)
 MADE_UP = "made-up"
 
 
-def pick(rng: Generator, pieces: Sequence[Cutout]) -> Cutout:
-    return pieces[rng.integers(len(pieces))]
-
-
 def texture(rng: Generator, data: Path, size: tuple[int, int]) -> Pixels:
     """Ground, a surface, or something plainer such as steel, a table or a plastic crate."""
     grounds = backgrounds(data)
-    patch = patch_of(rng, grounds[rng.integers(len(grounds))], size, log_uniform(rng, 0.45, 1.6))
+    patch = patch_of(rng, pick(rng, grounds), size, log_uniform(rng, 0.45, 1.6))
     if rng.random() < 0.6:
         return patch
     colour = rng.uniform(25, 245) * np.exp(rng.normal(0, rng.choice([0.04, 0.45]), 3))
@@ -61,7 +56,8 @@ def _cluttered(rng: Generator, data: Path, side_px: int = CROP_PX) -> Pixels:
     canvas = new_canvas(rng, texture(rng, data, (side_px, side_px)))
     for _ in range(rng.integers(1, side_px // 40)):
         stoutness = log_uniform(rng, 0.04, 1) if rng.random() < 0.5 else 1
-        pose = Pose(*rng.uniform(20, side_px - 20, 2), log_uniform(rng, 60, 2 * side_px), rng.uniform(0, 7), stoutness)
+        x, y = rng.uniform(20, side_px - 20, 2)
+        pose = Pose(x, y, log_uniform(rng, 60, 2 * side_px), rng.uniform(0, 7), stoutness)
         canvas.paste(made_up(rng, data, boxy=stoutness < 1 or rng.random() < 0.4), pose, MADE_UP)
     return canvas.rgb
 
@@ -94,7 +90,8 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
         pose = Pose(x, y, diameter * 1.08, rng.uniform(0, 7), stoutness * rng.uniform(0.85, 1.05))
         canvas.paste(pick(rng, family), pose, group, colours @ recolouring(rng, 0.3))
     for _ in range(rng.choice([0, 0, 1, 2])):
-        pose = Pose(*rng.uniform(0, CROP_PX, 2), diameter_px * log_uniform(rng, 0.35, 1.1), rng.uniform(0, 7))
+        x, y = rng.uniform(0, CROP_PX, 2)
+        pose = Pose(x, y, diameter_px * log_uniform(rng, 0.35, 1.1), rng.uniform(0, 7))
         canvas.paste(made_up(rng, data), pose, MADE_UP)
     return Example.pasted(canvas, {"any": 0} if cluttered else {})
 
@@ -142,9 +139,8 @@ def _strewn(rng: Generator, family: list[Cutout], length_px: float, side_px: int
     for _ in range(rng.integers(1, 4) if side_px == CROP_PX else rng.integers(2, 9)):
         bend = rng.normal(0, 0.6) if rng.random() < 0.5 else 0
         size = length_px * rng.uniform(0.75, 1.2)
-        pose = Pose(
-            *rng.uniform(0.15, 0.85, 2) * side_px, size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend
-        )
+        x, y = rng.uniform(0.15, 0.85, 2) * side_px
+        pose = Pose(x, y, size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend)
         poses.append((pick(rng, family), pose))
     return poses
 
@@ -181,8 +177,10 @@ def _lay_label(rng: Generator, canvas: Canvas, length_px: float) -> None:
         corner = rng.integers(0, (60, 40)).tolist()
         cv2.putText(paper, str(rng.integers(10**6)), corner, 0, rng.uniform(0.15, 0.5), (rng.uniform(20, 140),) * 3)
     ring = np.array([[1.0, 1], [40, 1], [79, 1], [79, 39], [40, 39], [1, 39]])
+    x, y = rng.uniform(0.35, 0.65, 2) * len(canvas.rgb)
     pose = Pose(
-        *rng.uniform(0.35, 0.65, 2) * len(canvas.rgb),
+        x,
+        y,
         length_px * rng.uniform(0.25, 0.55),
         rng.uniform(0, 7),
         rng.uniform(0.7, 1.1),

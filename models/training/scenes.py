@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import cv2
 import numpy as np
@@ -12,6 +13,11 @@ from .canvas import Canvas, Pose
 from .cutouts import Cutout, backgrounds, cutouts
 
 Size = tuple[int, int]
+Item = TypeVar("Item")
+
+
+def pick(rng: Generator, items: Sequence[Item]) -> Item:
+    return items[int(rng.integers(len(items)))]
 
 
 def log_uniform(rng: Generator, low: float, high: float) -> float:
@@ -50,14 +56,14 @@ def laid_out(
     """Up to `count` like objects wholly in the frame, which may touch but hardly overlap. Fish may be bent."""
     canvas = new_canvas(rng, background)
     size = np.array(background.shape[1::-1])
-    like = pieces[rng.integers(len(pieces))]
+    like = pick(rng, pieces)
     colour = like.rgb.mean(axis=(0, 1))
     alike = sorted(pieces, key=lambda piece: float(np.abs(piece.rgb[::4, ::4].mean(axis=(0, 1)) - colour).sum()))
     for _ in range(count * 8):
         length = length_px * rng.uniform(0.8, 1.2)
         x, y = rng.uniform(0.56 * length, size - 0.56 * length)
         bend = rng.uniform(-0.8, 0.8) if group == "fish" and rng.random() < 0.4 else 0
-        pose, cutout = Pose(x, y, length, rng.uniform(0, 2 * np.pi), 1, bend), alike[rng.integers(min(12, len(alike)))]
+        pose, cutout = Pose(x, y, length, rng.uniform(0, 2 * np.pi), 1, bend), pick(rng, alike[:12])
         trial = Canvas(background)
         trial.paste(cutout, pose, group)
         if (canvas.owner[trial.owner >= 0] >= 0).mean() < 0.01:
@@ -74,6 +80,6 @@ def on_the_ground(data: Path, group: str, seed: int, *, held_out: bool, max_slen
         c for c in cutouts(data, group, held_out=held_out) if c.length_px < max_slenderness * np.ptp(c.ring[:, 1])
     ]
     grounds = backgrounds(data, held_out=held_out)
-    ground = patch_of(rng, grounds[rng.integers(len(grounds))], (800, 600), rng.uniform(1, 2))
+    ground = patch_of(rng, pick(rng, grounds), (800, 600), rng.uniform(1, 2))
     count, length_px = (rng.integers(3, 10), rng.uniform(150, 260)) if group == "fish" else (20, rng.uniform(50, 100))
     return laid_out(rng, pieces, ground, group, int(count), length_px)

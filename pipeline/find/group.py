@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
-from ..geometry import Floats
+from ..geometry import Floats, Points, contains
 from .circles import Circles, Indices, circles_of, pairs_within
 from .patch import Mask
 from .scene import Scene
@@ -13,9 +14,12 @@ from .scene import Scene
 TOUCHING = 1.45
 """Two objects are neighbours when their centres are within this many times the sum of their radii."""
 SIZE_STEP = 1.5
+"""Touching fruit that differ by less than this lie in one heap."""
+USUAL_SIZE_STEP = 1.22
 """Within one stack, the usual size changes by less than this from one object's place to its neighbour's."""
-DISTANT_SIZE_SHARE = 0.6
-MIXED_IN_SHARE = 0.4
+DISTANT_SIZE_SHARE = 0.55
+SIZE_SAMPLE = 20
+SURE = 0.8
 NEARBY_DIAMETERS = 3.0
 SMALL_PILE = 4
 FAR_SIZE_SHARE = 0.5
@@ -55,22 +59,29 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
     centres, radii = circles[:, :2], circles[:, 2]
     one, other = _neighbours(circles)
     usual = np.exp(np.bincount(one, np.log(radii[other])) / np.bincount(one))
-    alike = np.abs(np.log(usual[one] / usual[other])) < np.log(SIZE_STEP)
+    alike = np.abs(np.log(usual[one] / usual[other])) < np.log(USUAL_SIZE_STEP)
     piles = _components(len(circles), one[alike], other[alike])
     meant = piles == np.bincount(piles, radii**2 * confidences).argmax()
     main = np.flatnonzero(meant)
     touches_main = np.bincount(one, meant[other]) > 0
-    for pile in np.unique(piles[~meant]):
-        members = np.flatnonzero(piles == pile)
-        probes = centres[members[:: len(members) // 20 + 1]]
-        distances = np.linalg.norm(centres[main, None] - probes, axis=2).min(axis=1)
-        size_there = np.median(radii[main[np.argsort(distances)[:12]]])
+    hull = cv2.convexHull(centres[main].astype(np.float32))[:, 0]
+    others = [np.flatnonzero(piles == pile) for pile in np.unique(piles[~meant])]
+    # The nearest first, since each that is taken in brings the next within reach.
+    for members in sorted(others, key=lambda members: float(_distances(centres[main], centres[members]).min())):
+        size_there = np.median(radii[main[np.argsort(_distances(centres[main], centres[members]))[:SIZE_SAMPLE]]])
         as_near = np.median(radii[members]) > DISTANT_SIZE_SHARE * size_there
-        close_by = distances.min() < 2 * size_there * NEARBY_DIAMETERS
+        gap = _distances(centres[meant], centres[members]).min() / (2 * size_there)
         a_pile = len(members) >= SMALL_PILE or len(main) < 2 * SMALL_PILE
-        sure = confidences[members].mean() > 0.8
-        meant[members] = touches_main[members].mean() > MIXED_IN_SHARE or (as_near and sure and (close_by or a_pile))
+        sure = confidences[members].mean() > SURE
+        among = contains(hull, centres[members]).mean() > 0.5 and touches_main[members].any()
+        mixed_in = among or (touches_main[members].all() and (as_near or sure))
+        meant[members] = mixed_in or (as_near and sure and (gap < NEARBY_DIAMETERS or a_pile))
     return np.asarray(meant)
+
+
+def _distances(points: Points, pile: Points) -> Floats:
+    """From each point to a pile, judged by a few of its members."""
+    return np.asarray(np.linalg.norm(points[:, None] - pile[:: len(pile) // SIZE_SAMPLE + 1], axis=2).min(axis=1))
 
 
 def _neighbours(circles: Circles) -> tuple[Indices, Indices]:

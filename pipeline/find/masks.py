@@ -16,7 +16,7 @@ HEAD = "fish"
 MASK_STRIDE_PX = STRIDE_PX // 2
 FIRST_SIDE_PX, LAST_SIDE_PX = 200, 1400
 ZOOM_STEP = 1.5
-KEENNESS = ((30, 0.0), (70, 0.75), (120, 1.0), (210, 1.0), (300, 0.9), (500, 0.0))
+KEENNESS = {30: 0.0, 70: 0.75, 120: 1.0, 210: 1.0, 300: 0.9, 500: 0.0}
 """How well the net sees an object, by its length in the view."""
 COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 110, 20
 CORE_LEVELS = (0.0, 0.8, 1.6)
@@ -38,7 +38,7 @@ class Sighting:
 
     @property
     def keenness(self) -> float:
-        return float(np.interp(self.length_px * self.zoom, *zip(*KEENNESS, strict=True)))
+        return float(np.interp(self.length_px * self.zoom, list(KEENNESS), list(KEENNESS.values())))
 
 
 def outline_all(net: Net, photo: Photo, min_score: float) -> tuple[Found, ...]:
@@ -136,7 +136,7 @@ def _joined_cores(cores: Pixels, votes: Floats) -> Pixels:
         ).clip(1)
         joined[number] = joined[kept[closer.argmin()]] if kept and closer.min() < MAX_JOINING_RATIO else number
         kept.append(number)
-    return np.asarray(joined[numbers])
+    return np.asarray(joined[numbers.astype(np.intp)])
 
 
 def _shared_out(cores: Pixels, body: Floats, core: Floats) -> Pixels:

@@ -31,15 +31,18 @@ class Peaks:
 
     @cached_property
     def visible(self) -> Points:
-        return self.origins[:, None] + self.rays[..., None] * directions(RAYS)
+        return self._rings(self.rays)
 
     @property
     def whole(self) -> Points:
-        return self.origins[:, None] + self.whole_rays[..., None] * directions(RAYS)
+        return self._rings(self.whole_rays)
+
+    def _rings(self, rays: Floats) -> Points:
+        return np.asarray(self.origins[:, None] + rays[..., None] * directions(RAYS))
 
     @cached_property
     def circles(self) -> Circles:
-        return np.c_[moments(self.visible)[0], np.sqrt(areas(self.visible) / np.pi)]
+        return np.column_stack([moments(self.visible)[0], np.sqrt(areas(self.visible) / np.pi)])
 
     @property
     def diameters_px(self) -> Floats:

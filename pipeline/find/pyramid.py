@@ -24,9 +24,9 @@ SMALLEST_VIEW_PX = 90
 SMALL_PX, COMFORTABLE_PX = 17.0, 24.0
 """When the smaller objects show less than the first, the net looks again with them at the second."""
 LIKELY_SCORE = 0.35
-KEENNESS = ((7, 0.0), (11, 0.3), (20, 1.0), (64, 1.0), (90, 0.4), (115, 0.0))
+KEENNESS = {7: 0.0, 11: 0.3, 20: 1.0, 64: 1.0, 90: 0.4, 115: 0.0}
 """How well the net sees an object, by its diameter in the view."""
-SHARPNESS = ((8, 0.01), (16, 0.1), (30, 1.0), (56, 1.0), (76, 0.1), (100, 0.01))
+SHARPNESS = {8: 0.01, 16: 0.1, 30: 1.0, 56: 1.0, 76: 0.1, 100: 0.01}
 """How well it outlines one."""
 MAX_SHARED = 0.35
 SAME_OBJECT_IOU = 0.45
@@ -62,8 +62,8 @@ def circle_iou(first: Circles, second: Circles) -> Floats:
     return np.asarray(common / (first[:, 2] ** 2 + second[:, 2] ** 2 - common))
 
 
-def _keenness(diameters_px: Floats) -> Floats:
-    return np.interp(diameters_px, *zip(*KEENNESS, strict=True))
+def keenness(diameters_px: Floats, curve: dict[int, float] = KEENNESS) -> Floats:
+    return np.asarray(np.interp(diameters_px, list(curve), list(curve.values())))
 
 
 def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
@@ -75,7 +75,7 @@ def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
     opinions[np.arange(len(peaks)), looks] = peaks.scores
     for one, other in ((larger[same], smaller[same]), (smaller[same], larger[same])):
         np.maximum.at(opinions, (one, looks[other]), peaks.scores[other])
-    weights = _keenness(peaks.diameters_px[:, None] * zooms) ** 2
+    weights = keenness(peaks.diameters_px[:, None] * zooms) ** 2
     scores = (opinions * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 0.05)
     merit = scores + 0.1 * _sharpness(peaks)
     merit[_bundles(peaks, scores, larger[~same], smaller[~same])] = 0
@@ -84,7 +84,7 @@ def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
 
 
 def _sharpness(peaks: Peaks) -> Floats:
-    return peaks.scores**2 * np.interp(peaks.diameters_px * peaks.zooms, *zip(*SHARPNESS, strict=True))
+    return peaks.scores**2 * keenness(peaks.diameters_px * peaks.zooms, SHARPNESS)
 
 
 def _with_mean_outlines(peaks: Peaks, kept: Mask, one: Indices, other: Indices) -> Peaks:

@@ -34,7 +34,9 @@ def warnings_for(scene: Scene) -> tuple[Notice, ...]:
     heaped = False
     if scene.kind.form != "disc" and len(counted) > 4:
         neighbours = len(pairs_within(circles[:, :2], 2.4 * circles[:, 2], circles[:, :2])[0]) / len(counted) - 1
-        heaped = np.mean([found.hidden for found in counted]) > HEAP_HIDDEN_SHARE or neighbours > HEAP_NEIGHBOURS
+        heaped = (
+            sum(found.hidden for found in counted) / len(counted) > HEAP_HIDDEN_SHARE or neighbours > HEAP_NEIGHBOURS
+        )
     faults = ((BLURRED, sharpness(grey) < MIN_SHARPNESS), (DARK, dark), (TOO_DISTANT, distant), (HEAPED, heaped))
     return tuple(notice for notice, present in faults if present)
 

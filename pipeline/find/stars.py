@@ -62,6 +62,6 @@ def parted(centres: Points, radii: Floats) -> Floats:
     own, other = own[pair], other[pair]
     for share in YIELDING:
         depth = depths(centres, radii, other, centres[own] + radii[own, angle, None] * OUTWARDS[angle])
-        own, other, angle, depth = (values[depth > 0] for values in (own, other, angle, depth))
+        own, other, angle, depth = own[depth > 0], other[depth > 0], angle[depth > 0], depth[depth > 0]
         np.minimum.at(radii, (own, angle), np.maximum(radii[own, angle] - share * depth, 0.15 * reach[own]))
     return radii
