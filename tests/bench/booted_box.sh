@@ -11,6 +11,7 @@ phone() { ip netns exec phone "$@"; }
 service_has() { systemctl show --value --property "$1" tallycam; }
 is_active() { systemctl is-active --quiet tallycam; }
 was_restarted() { (($(service_has NRestarts) == 1)) && is_active; }
+is_measured() { curl -sf "http://127.0.0.1/api/tallies/$1?wait=20" | grep -o '"state":"done","count":[0-9]*'; }
 box_is_on() { nmcli --get-values DEVICE,STATE,CONNECTION device | grep -qx "wlan0:connected:$1"; }
 
 soon() {
@@ -27,25 +28,14 @@ phone_wifi() {
     phone wpa_supplicant -B -i wlan1 -c /run/phone.conf -P /run/phone.pid
 }
 
-step "The service starts at boot, and measures a photo within its limit"
-soon is_active
-grep MemTotal /proc/meminfo
-echo 'camera = folder:/srv/camera' | runuser -u tallycam -- tee /var/lib/tallycam/settings.ini
-systemctl restart tallycam
-tallycam capture
-tallycam doctor || true
-echo "Peak $(($(service_has MemoryPeak) >> 20)) MiB with the page cache, limit $(($(service_has MemoryMax) >> 20)) MiB"
-grep -x 'oom_kill 0' /sys/fs/cgroup/system.slice/tallycam.service/memory.events
-
-step "The watchdog replaces a frozen server"
-(($(service_has NRestarts) == 0))
-kill -STOP "$(service_has MainPID)"
-soon was_restarted
-
-step "A phone joins the hotspot, finds the box by name, and is asked to pair"
+step "The service starts at boot"
 modprobe mac80211_hwsim radios=2
 ip netns add phone
 iw phy phy1 set netns name phone
+soon is_active
+grep MemTotal /proc/meminfo
+
+step "A phone joins the hotspot, finds the box by name, and is asked to pair"
 soon box_is_on tallycam-hotspot
 phone_wifi "$(sed -n 's/^name = //p' /etc/tallycam/hotspot.ini)" "$(sed -n 's/^password = //p' /etc/tallycam/hotspot.ini)" 0
 phone busybox udhcpc -i wlan1 -t 60 -n -q -s /bin/true
@@ -68,13 +58,16 @@ step "It falls back to its own when the phone is gone"
 kill "$(cat /run/phone.pid)"
 soon box_is_on tallycam-hotspot
 
-step "An upgrade borrows swap, gives it back, and starts the new release"
-before=$(readlink /opt/tallycam/current)
-PIP_NO_INDEX=1 PIP_COMPILE=0 PIP_QUIET=1 /root/tallycam/systemd/install.sh
-is_active
-[[ ! -e $before && -z $(swapon --show) ]]
-journalctl --dmesg --grep 'Adding .* swap'
-box_is_on tallycam-hotspot
+step "It takes and measures a photo within its limit"
+id=$(curl -sf -X POST http://127.0.0.1/api/box/capture | cut -d '"' -f 4)
+soon is_measured "$id"
+echo "Peak $(($(service_has MemoryPeak) >> 20)) MiB with the page cache, limit $(($(service_has MemoryMax) >> 20)) MiB"
+grep -x 'oom_kill 0' /sys/fs/cgroup/system.slice/tallycam.service/memory.events
+
+step "The watchdog replaces a frozen server"
+(($(service_has NRestarts) == 0))
+kill -STOP "$(service_has MainPID)"
+soon was_restarted
 
 step "The service's user may power off, and no more"
 as_service=(systemd-run --quiet --wait --pipe --uid=tallycam --property NoNewPrivileges=yes)

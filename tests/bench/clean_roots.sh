@@ -30,7 +30,7 @@ inside() {
             mount -t binfmt_misc none "$root/proc/sys/fs/binfmt_misc"
             echo "$rule" >"$root/proc/sys/fs/binfmt_misc/register"
         fi
-        exec chroot "$root" env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/root LANG=C.UTF-8 \
+        exec chroot "$root" env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 \
             PIP_CERT=/etc/host-certificates.crt "$@"
     ' - "$root" ":arm64:M::$ARM64_ELF:$ARM64_MASK:$folder/qemu/usr/bin/qemu-aarch64:F" "$@" || status=$?
     kill "$holder"
@@ -55,15 +55,15 @@ fetch_qemu() {
     dpkg-deb --extract "$folder"/trixie-amd64/tmp/qemu-user_*.deb "$folder/qemu"
 }
 
-# The last commit, as a user's download would have it. Byte-compiling every library takes minutes under qemu.
+# The last commit, as a user's download would have it.
 install_in() {
     rm -rf "$1/root/tallycam"
     mkdir "$1/root/tallycam"
     git -C "$checkout" archive "$commit" | tar -xC "$1/root/tallycam"
-    inside "$1" PIP_COMPILE="$([[ $1 == *arm64 ]] && echo 0 || echo 1)" /root/tallycam/systemd/install.sh
+    inside "$@" /root/tallycam/systemd/install.sh
 }
 
-# Taking a photo starts the camera's and the worker's processes, as the service's user.
+# Taking a photo, as the service's user, is left to x86: under qemu the camera's time-outs could end it.
 try_out() {
     mkdir -p "$1/tmp/camera"
     cp "$photo" "$1/tmp/camera"
@@ -71,11 +71,13 @@ try_out() {
     inside "$1" bash -euc '
         cd /tmp
         systemd-analyze verify --recursive-errors=no /etc/systemd/system/tallycam*
-        tallycam capture --camera folder:camera
-        tallycam card --out card.pdf
-        [[ -z $(find /var/lib/tallycam ! -user tallycam) ]]
         rm -rf demo && tallycam demo --out demo
         tallycam measure --json demo/demo.jpg camera >counted.jsonl
+        if [[ $(uname -m) == x86_64 ]]; then
+            tallycam capture --camera folder:camera
+            tallycam card --out card.pdf
+            [[ -z $(find /var/lib/tallycam ! -user tallycam; find /opt /usr -user tallycam) ]]
+        fi
     '
 }
 
@@ -90,6 +92,7 @@ boot() {
     fi
     install_in "$vm"
     install -D "$photo" "$vm/srv/camera/${photo##*/}"
+    echo 'camera = folder:/srv/camera' >"$vm/var/lib/tallycam/settings.ini"
     rm -rf "$vm/var/tmp/disk" "$folder/disk"
     mke2fs -q -t ext4 -d "$vm" "$folder/disk" 5G
     mv "$folder/disk" "$vm/var/tmp/disk"
@@ -123,7 +126,7 @@ install_in "$x86"
 try_out "$x86"
 if (($# == 3)); then boot; fi
 kept=$(what_must_be_kept "$x86")
-install_in "$x86"
+install_in "$x86" PIP_COMPILE=0
 inside "$x86" /root/tallycam/systemd/install.sh --uninstall
 left=$(cd "$x86" && find etc opt usr/local var/cache -name '*tallycam*')
 [[ $left == etc/tallycam && $kept == $(what_must_be_kept "$x86") ]] || {
@@ -133,7 +136,7 @@ left=$(cd "$x86" && find etc opt usr/local var/cache -name '*tallycam*')
 
 fetch_qemu
 bootstrap bookworm arm64
-install_in "$arm"
+install_in "$arm" PIP_COMPILE=0 # Byte-compiling every library takes minutes under qemu.
 try_out "$arm"
 
 echo "Counts of the demo and the photo: $(counts "$x86") on x86, $(counts "$arm") on arm64"
