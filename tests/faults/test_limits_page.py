@@ -1,0 +1,60 @@
+import inspect
+import re
+
+from tallycam.device import calibration, settings
+from tallycam.device.store import limits, shelf
+from tallycam.device.worker import process, supervisor
+from tallycam.pipeline import photo_header, typed
+from tallycam.pipeline.find import portraits
+from tallycam.pipeline.rules import fields
+from tallycam.pipeline.scale import sources, sweep
+from tallycam.web import admission, pairing, tallies
+from tests.bench.figures import DOCS
+
+UNITS = {"": 1, "characters": 1, "s": 1, "m": 1e3, "kB": 1e3, "MB": 1e6, "megapixels": 1e6, "GB": 1e9}
+WINDOW = f"in {pairing.GUESS_WINDOW_S / 60:g} minutes"
+CONSTANTS = {
+    "A photo's file": (limits, "MAX_PHOTO_BYTES"),
+    "A photo's size": (photo_header, "MAX_PIXELS"),
+    "Photos in a sweep, on the command line": (sweep, "MAX_PHOTOS"),
+    "Photos in a tally": (limits, "MAX_PHOTOS_IN_A_TALLY"),
+    "Edits in a tally": (limits, "MAX_EDITS_IN_A_TALLY"),
+    "A tally's log": (limits, "MAX_LOG_BYTES"),
+    "Examples in a photo": (limits, "MAX_EXAMPLES_IN_A_PHOTO"),
+    "Points in a drawn outline": (limits, "MAX_POINTS_IN_A_RING"),
+    "A name, lot or owner": (limits, "MAX_NAME_CHARACTERS"),
+    "Notes": (limits, "MAX_NOTES_CHARACTERS"),
+    "Any other typed value": (typed, "MAX_CHARACTERS"),
+    "A ruler or a stack's length": (sources, "MAX_LENGTH_MM"),
+    "Band edges": (fields, "MAX_BANDS"),
+    "Presets": (limits, "MAX_PRESETS"),
+    "A kind, zipped or unpacked": (limits, "MAX_KIND_BYTES"),
+    "A kind's name": (shelf, "MAX_NAME_CHARACTERS"),
+    "Examples in a saved kind": (portraits, "MAX_SAVED"),
+    "An archive, unpacked": (limits, "MAX_ARCHIVE_BYTES"),
+    "Files in an archive": (limits, "MAX_ARCHIVE_FILES"),
+    "A log or a result in an archive": (limits, "MAX_RECORD_BYTES"),
+    "An archive sent to the page": (admission, "MAX_ARCHIVE_UPLOAD_BYTES"),
+    "Any other request": (admission, "MAX_JSON_BYTES"),
+    "Tallies in one answer of the history": (tallies, "MAX_PAGE"),
+    "Waiting for a result in one request": (tallies, "MAX_WAIT_S"),
+    "One job of the worker, or one report": (process, "PATIENCE_S"),
+    "Deaths of the worker on one photo": (supervisor, "TRIES"),
+    f"Wrong PINs from one phone {WINDOW}": (pairing, "GUESSES_A_CLIENT"),
+    f"Wrong PINs from all phones {WINDOW}": (pairing, "GUESSES_IN_ALL"),
+    "Photos of the calibration board": (calibration, "MAX_VIEWS"),
+    "`settings.ini`": (settings, "MAX_FILE_BYTES"),
+    "Free disk, least for a photo": (limits, "RESERVED_BYTES"),
+    "Free disk, least without a warning": (limits, "LOW_DISK_BYTES"),
+}
+
+
+def test_the_page_gives_the_constants():
+    rows = re.findall(r"^\| (.+?) \| ([\d,]+) ?(\w*) \|", (DOCS / "limits.md").read_text("utf-8"), re.MULTILINE)
+    stated = {what: int(number.replace(",", "")) * UNITS[unit] for what, number, unit in rows}
+    assert stated == {what: getattr(*where) for what, where in CONSTANTS.items()}
+
+
+def test_the_page_lacks_no_limit_of_the_store():
+    defined = set(re.findall(r"^([A-Z_]+) =", inspect.getsource(limits), re.MULTILINE))
+    assert defined == {name for module, name in CONSTANTS.values() if module is limits}
