@@ -1,5 +1,7 @@
 // Making elements. Text only ever enters the page as a text node, so a name can never become markup.
 
+import { ICONS } from "./icons.js";
+
 /** h("p.notice.bad", {role: "alert"}, "text", child): `on…` are listeners, and null or false leaves a thing out. */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
@@ -22,11 +24,12 @@ export function fill(element, ...children) {
 }
 
 export function icon(name) {
-  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
   svg.setAttribute("class", "icon");
   svg.setAttribute("aria-hidden", "true");
-  use.setAttribute("href", `/static/icons.svg#${name}`);
-  return fill(svg, use);
+  svg.setAttribute("viewBox", "0 0 24 24");
+  path.setAttribute("d", ICONS[name]);
+  return fill(svg, path);
 }
 
 export function toast(message, tone = "good") {

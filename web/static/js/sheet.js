@@ -50,7 +50,7 @@ export const confirm = (title, text, submit) => sheet(title, h("p", text), { sub
 let lists = 0;
 
 /** An input for a field as the API describes it. A number is text, so that 2,5 and 16 ft can be typed. */
-export function field({ name, label, unit, hint, type = "text", choices, suggestions, value, wide, ...attributes }) {
+export function field({ name, label, unit, hint, type = "text", choices, suggestions, value, wide, group, carries_over, ...attributes }) {
   const list = suggestions?.length ? `suggestions-${++lists}` : null;
   const common = { name, value, ...attributes };
   const inputs = {

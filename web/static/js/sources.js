@@ -1,12 +1,11 @@
 // The three ways in which a photo comes: the box's camera, the phone's camera, and files.
 
 import { showPreview } from "../box/preview.js";
-import { post } from "./api.js";
 import { button, fileButton, h } from "./dom.js";
 import { known } from "./state.js";
 
-/** `onFiles(files)` gets the phone's photos; the box's own go straight to `onCapture(id)`, with `sent` as the request. */
-export function photoSources({ onFiles, onCapture, sent = {} }) {
+/** `onFiles(files)` gets the phone's photos, and `onCapture()` has the box take one. */
+export function photoSources({ onFiles, onCapture }) {
   const disabled = known.setup.disk.full;
   const files = fileButton("Choose photos", onFiles, { symbol: "photos", accept: "image/*,.heic,.heif", multiple: true, disabled });
   const phone = (label, look, symbol) =>
@@ -17,7 +16,7 @@ export function photoSources({ onFiles, onCapture, sent = {} }) {
   const view = preview();
   const capture = async () => {
     view.classList.add("taking");
-    await post("/api/box/capture", sent).then(({ id }) => onCapture(id)).finally(() => view.classList.remove("taking"));
+    await onCapture().finally(() => view.classList.remove("taking"));
   };
   const take = button("Take photo", capture, { symbol: "camera", look: "primary big", disabled });
   return [disk, view, take, h(".row.even", phone("Phone camera", "", "phone"), files)];

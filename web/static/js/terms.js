@@ -7,7 +7,6 @@ import { known } from "./state.js";
 import { capital } from "./words.js";
 
 const FOLDED = { price: "Price", stack: "Stacked volume", more: "Bands, method, units and more" };
-const OF_ONE_TALLY = ["weight_kg", "snow_m", "load_width_m", "load_height_m"];
 
 export const blankForm = (kind) => known.setup?.kinds.find(({ name }) => name === kind)?.form ?? [];
 
@@ -38,7 +37,7 @@ export function termsForm(kind, form, { offer = () => true, focus } = {}) {
 /** Resolves once it is saved, deleted or dismissed; `known.setup` is then up to date. */
 export function editPreset(preset) {
   const { kind, form } = preset ?? { kind: "logs", form: blankForm("logs") };
-  const terms = termsForm(kind, form, { offer: ({ name }) => !OF_ONE_TALLY.includes(name) });
+  const terms = termsForm(kind, form, { offer: (each) => each.carries_over });
   const deleteIt = async (close) => {
     if (!(await confirm(`Delete “${preset.name}”?`, "Tallies that were made with it keep their terms.", "Delete"))) return;
     known.setup = await remove(`/api/presets?${query({ name: preset.name })}`);

@@ -42,17 +42,31 @@ export function paintObjects(context, objects, px) {
   }
 }
 
-/** All or none, by the usual size: numbers on only the large ones would look like a choice. */
-export function paintNumbers(context, objects, px) {
+/** Numbers if the usual object can hold one, and otherwise dots. Either way, a missed object shows by having none. */
+export function paintLabels(context, objects, px) {
   const radii = objects.map(({ radius }) => radius).sort((a, b) => a - b);
-  if (radii[radii.length >> 1] / px < NUMBER_MIN_RADIUS_PX) return;
+  const paint = radii[radii.length >> 1] / px < NUMBER_MIN_RADIUS_PX ? paintDots : paintNumbers;
+  paint(context, objects.filter(({ number }) => number), px);
+}
+
+function paintDots(context, objects, px) {
+  for (const [fillStyle, widening] of [[SHADE, 1.6], ["#fff", 1]]) {
+    context.fillStyle = fillStyle;
+    for (const { centre, radius } of objects) {
+      context.beginPath();
+      context.arc(...centre, Math.min(1.8 * px, radius / 4) * widening, 0, 2 * Math.PI);
+      context.fill();
+    }
+  }
+}
+
+function paintNumbers(context, objects, px) {
   context.save();
   context.scale(px, px);
   context.setLineDash([]);
   Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: "#fff", strokeStyle: SHADE, lineWidth: 3 });
   for (const { number, centre: [x, y], radius } of objects) {
-    const size = Math.round(Math.min(18, (radius / px) * Math.min(0.9, 2.6 / String(number).length)));
-    if (!number || size < 7) continue;
+    const size = Math.round(Math.max(7, Math.min(18, (radius / px) * Math.min(0.9, 2.6 / String(number).length))));
     context.font = `700 ${size}px system-ui, sans-serif`;
     context.strokeText(number, x / px, y / px);
     context.fillText(number, x / px, y / px);

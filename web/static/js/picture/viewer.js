@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { watchGestures } from "./gestures.js";
-import { HIGHLIGHT, paintHandle, paintMagnifier, paintNumbers, paintObjects, paintPicked, pathOf, stroke } from "./paint.js";
+import { HIGHLIGHT, paintHandle, paintLabels, paintMagnifier, paintObjects, paintPicked, pathOf, stroke } from "./paint.js";
 
 const LIVE_OBJECTS = 200; // With more in sight, a gesture moves a ready-made picture of them instead.
 const SNAPSHOT_PX = 1600;
@@ -174,7 +174,7 @@ export class Viewer {
     const context = canvas.getContext("2d");
     context.scale(zoom, zoom);
     if (this.#image) context.drawImage(this.#image, 0, 0, ...this.#photo);
-    paintObjects(context, this.objects, Math.min(2 / zoom, 1 / this.#fitZoom));
+    for (const paint of [paintObjects, paintLabels]) paint(context, this.objects, Math.min(4 / zoom, 1 / this.#fitZoom));
     return canvas;
   }
 
@@ -196,7 +196,7 @@ export class Viewer {
     } else {
       if (this.#image) context.drawImage(this.#image, 0, 0, ...this.#photo);
       paintObjects(context, inSight, px);
-      paintNumbers(context, this.tool.handles ? inSight.filter(({ id }) => !this.selected.has(id)) : inSight, px);
+      paintLabels(context, this.tool.handles ? inSight.filter(({ id }) => !this.selected.has(id)) : inSight, px);
     }
 
     const picked = inSight.filter(({ id }) => this.selected.has(id));

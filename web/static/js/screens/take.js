@@ -21,13 +21,17 @@ export async function takeScreen(signal) {
       location.assign("#/history");
     } else if (role) open(await sendPhotos(files, { role, preset }));
   };
+  const onCapture = async () => {
+    await post("/api/presets/active", { name: activePreset().name }); // Another phone may have chosen its own since.
+    open((await post("/api/box/capture")).id);
+  };
   return [
     h("header.bar",
       h("a.brand", { href: "#/" }, h("img", { src: "/static/logo.svg", alt: "", width: 32, height: 32 }), "tallycam"),
       button("History", "#/history", { symbol: "history", look: "plain" }),
       button("Setup", "#/setup", { symbol: "setup", look: "plain square" })),
     h("main.page.take",
-      h(".column", presetCard(), sendingStatus(signal), photoSources({ onFiles, onCapture: open })),
+      h(".column", presetCard(), sendingStatus(signal), photoSources({ onFiles, onCapture })),
       latest(signal)),
   ];
 }

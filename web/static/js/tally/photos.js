@@ -1,5 +1,6 @@
 // A tally's photos: adding one, saying what it shows, and putting them in order.
 
+import { post } from "../api.js";
 import { button, h } from "../dom.js";
 import { sendPhotos } from "../outbox.js";
 import { choose, sheet } from "../sheet.js";
@@ -17,9 +18,8 @@ export async function addPhoto(session) {
   const [role] = await Promise.all([choose("What will the photo show?", roles(session.view)), refreshSetup()]);
   if (!role) return;
   await sheet(ROLES.find(({ value }) => value === role).label, (close) => photoSources({
-    sent: { tally: session.id, role },
     onFiles: (files) => sendPhotos(files, { tally: session.id, role }).then(close),
-    onCapture: () => { close(); session.refresh(); },
+    onCapture: () => post("/api/box/capture", { tally: session.id, role }).then(() => { close(); session.refresh(); }),
   }));
 }
 

@@ -9,14 +9,15 @@ const REMEDIES = { scale: "Set the scale", length_m: "Enter the length", weight_
 
 export function headline(session) {
   const { summary, preset, complete, state } = session.view;
-  if (!summary) return h("p.figure", h("b", state === "queued" ? "…" : "–"), h("span", state === "queued" ? "measuring" : "no result"));
+  const line = [preset, summary?.terms_line].filter(Boolean).join(": ") || "Set the terms";
+  const terms = h("button.terms", { onclick: () => editTerms(session), title: "Change the terms" }, h("span", line), icon("edit"));
+  if (!summary) return [h("p.figure", h("b", "–"), h("span", state === "queued" ? "measuring" : "no result")), terms];
   const [count, ...others] = summary.headline;
   const amount = others.find(({ label }) => label !== "Value");
   const figure = ({ number, unit, plus_minus: doubt }, ...more) => h("p.figure", h("b", number), h("span", unit, doubt && ` ${doubt}`, more));
-  const terms = [preset, summary.terms_line].filter(Boolean).join(": ") || "Set the terms";
   return [
     h(session.isMeasuring ? ".figures.stale" : ".figures", figure(count, !complete && h("small.flag", "incomplete")), amount && figure(amount)),
-    h("button.terms", { onclick: () => editTerms(session), title: "Change the terms" }, h("span", terms), icon("edit")),
+    terms,
   ];
 }
 

@@ -75,20 +75,34 @@ function statusOf(session) {
   return h(".notice.good", all > 1 ? `Measuring photo ${done + 1} of ${all}…` : "Measuring…", bar);
 }
 
+/** The phone's own copy, to look at until the box has the photo and has measured it. */
+function unsentPicture(session) {
+  const file = waiting.find(({ id }) => id === session.id)?.file;
+  if (!file) return null;
+  const src = URL.createObjectURL(file);
+  const onload = () => URL.revokeObjectURL(src);
+  return h("img.unsent", { src, alt: "", onload, onerror: ({ target }) => { onload(); target.remove(); } });
+}
+
 function stage(session, viewer) {
   const [history, pager] = [h(".corner.left"), h(".corner.pager")];
   const float = (label, symbol, action, enabled = true) => button(label, action, { symbol, look: "square", disabled: !enabled });
   const undo = (action) => session.edit({ action });
+  const meanwhile = unsentPicture(session);
   let shownAddress;
 
   const showImage = (photo) => {
     const address = `${session.address}/photos/${photo.id}/view.jpg`;
     if (address === shownAddress) return;
     viewer.setPhoto(photo.size, null);
-    if (photo.state === "queued") return; // Asking now would only hold up its result.
+    shownAddress = null;
+    if (photo.state !== "done") return; // Asking now would only hold up its result.
     const image = new Image();
-    image.onload = () => address === shownAddress && viewer.setPhoto(photo.size, image);
-    image.onerror = () => { if (photo.state === "done") shownAddress = null; };
+    image.onload = () => {
+      if (address === shownAddress) viewer.setPhoto(photo.size, image);
+      meanwhile?.remove();
+    };
+    image.onerror = () => { shownAddress = null; };
     image.src = shownAddress = address;
   };
   session.on("tally", () => {
@@ -109,5 +123,5 @@ function stage(session, viewer) {
     if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || event.target.closest("dialog, input")) return;
     attempt(() => undo(event.shiftKey ? "redo" : "undo"));
   }, { signal: session.signal });
-  return h(".stage", viewer.canvas, history, pager, h(".corner.right", float("Show the whole photo", "fit", () => viewer.fit())));
+  return h(".stage", meanwhile, viewer.canvas, history, pager, h(".corner.right", float("Show the whole photo", "fit", () => viewer.fit())));
 }

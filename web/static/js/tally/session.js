@@ -23,8 +23,8 @@ export class Session extends EventTarget {
   constructor(id, signal) {
     super();
     Object.assign(this, { id, signal, address: `/api/tallies/${id}` });
-    outbox.addEventListener("sent", ({ detail }) => detail === id && this.#wake?.(), { signal });
-    document.addEventListener("visibilitychange", () => this.#wake?.(), { signal });
+    outbox.addEventListener("sent", ({ detail }) => detail === id && this.refresh(), { signal });
+    document.addEventListener("visibilitychange", () => this.refresh(), { signal });
   }
 
   get photo() {
@@ -57,13 +57,13 @@ export class Session extends EventTarget {
     try {
       await this.#take(await sendEdit(this.id, { photo: this.photo.id, revision: this.view.revision, ...request }));
     } finally {
-      this.#wake?.();
+      this.refresh();
     }
   }
 
   async retry() {
     await this.#take(await post(`${this.address}/retry`));
-    this.#wake?.();
+    this.refresh();
   }
 
   refresh() {

@@ -91,9 +91,8 @@ function stackHandles(ring, viewer, drop) {
 export function likeTool({ session, viewer, update }) {
   let wanted = true;
   const pointOut = async (point) => {
-    const isCorrected = session.view.corrections.some((sentence) => /added|removed|resized|brought/.test(sentence));
     const effect = "The photo is searched again, which sets your corrections aside. Undo brings them back.";
-    if (!isCorrected || (await confirm("Search again?", effect, "Search again"))) await session.edit({ action: "example", point, wanted });
+    if (!session.photo.is_corrected || (await confirm("Search again?", effect, "Search again"))) await session.edit({ action: "example", point, wanted });
   };
   const saveKind = () => sheet("Save as a kind", [
     h("p", "Later photos are then counted with no taps."),
