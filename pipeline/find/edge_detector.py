@@ -24,7 +24,7 @@ RADIUS_RANGE = (0.04, 0.7)
 """As shares of the photo's long side."""
 MAX_ASPECT = 3.0
 MIN_IN_FRAME = 0.45
-MIN_SUPPORT = 0.5
+MIN_SUPPORT = 0.55
 MAX_OVERLAP = 0.35
 RIM_WIDTH = 0.04
 """In radii. An ellipse this far inside another all round is its well or its food; a nearer one vies for its rim."""

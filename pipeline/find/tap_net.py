@@ -35,8 +35,7 @@ def _seen_nearby(photo: Photo, kind: Kind, point: Points) -> Iterator[tuple[Poin
             rings = [(seen.pieces[0], seen.score * seen.keenness) for seen in masks.sightings_at(net, view, 1)]
         else:
             peaks = peaks_at(net, view, kind.head, 1)
-            diameters_px, keenness = np.transpose(KEENNESS)
-            scores = peaks.scores * np.interp(peaks.diameters_px, diameters_px, keenness)
+            scores = peaks.scores * keenness(peaks.diameters_px)
             rings = list(zip(peaks.visible, scores.tolist(), strict=True))
         yield from ((ring / patch.zoom + patch.corner, score) for ring, score in rings)
 
