@@ -64,6 +64,10 @@ def _deep_fish(data: Path, seed: int, held_out: bool) -> Canvas:
         if (widening := max(1, piece.length_px / np.ptp(piece.ring[:, 1]) / slenderness)) < MAX_WIDENING:
             rgb = cv2.resize(piece.rgb, None, None, 1, widening)
             pieces.append(replace(piece, rgb=rgb, ring=piece.ring * (1, widening)))
+    if held_out:
+        # So few are held out that the dozen most alike would be of several species. The paper's fish are of one.
+        colours = np.array([piece.rgb.mean(axis=(0, 1)) for piece in pieces])
+        pieces = [pieces[index] for index in np.abs(colours - rng.choice(colours)).sum(axis=1).argsort()[:2]]
     grounds = backgrounds(data, held_out=held_out)
     ground = patch_of(rng, grounds[rng.integers(len(grounds))], (800, 600), rng.uniform(1, 2))
     return laid_out(rng, pieces, ground, "fish", int(rng.integers(4, 12)), rng.uniform(130, 220))

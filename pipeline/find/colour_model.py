@@ -17,12 +17,13 @@ SAMPLED_SHARE = 0.05
 CELL_BITS = 3
 CELLS = 256 >> CELL_BITS
 BALL_RADIUS_CELLS = 2
+RARE_SHARE = 0.004
 
 
-def trimap(view: View, objects: Sequence[Found], doubted: Sequence[Found] = ()) -> Pixels:
+def trimap(view: View, objects: Sequence[Found], doubted: Sequence[Found], rim: float = 1.0) -> Pixels:
     """Equation 2: the objects' cores are foreground, and their rims and the doubted objects are unknown."""
     labels = np.full(view.pixels.shape[:2], BACKGROUND, np.uint8)
-    fill_objects(labels, [*objects, *doubted], view.zoom, UNKNOWN)
+    fill_objects(labels, [*objects, *doubted], view.zoom, UNKNOWN, rim)
     fill_objects(labels, objects, view.zoom, FOREGROUND, SURE_SIZE)
     return labels
 
@@ -52,6 +53,6 @@ def densities(colours: Pixels) -> NDArray[np.int_]:
 
 
 def probabilities(foreground: Pixels, background: Pixels) -> Floats:
-    """Those of foreground and of background, (2, cells). A colour near no sample has 0 for both."""
-    counts = np.stack([densities(foreground), densities(background)])
+    """Those of foreground and of background, (2, cells). A rare colour, as of a fin, is more likely foreground."""
+    counts = np.stack([densities(foreground) + RARE_SHARE * len(foreground), densities(background)])
     return np.asarray(counts / (counts.sum(axis=0) + 1), np.float32)

@@ -9,21 +9,21 @@ from .drawing import number_circles
 
 Mask = NDArray[np.bool_]
 
-ROUNDS = 6
-GROWTH = 0.25
+ROUNDS = 10
+GROWTH = 0.35
 BALANCED_RIM = 0.5
 MELTING_OVERLAP = 0.35
 
 
-def fit_circles(mask: Mask, start: Circles, freedom: Floats) -> Circles:
+def fit_circles(mask: Mask, start: Circles, freedom: Floats, core: float = 0.8) -> Circles:
     """Each circle grows while most of its rim is foreground, and moves to the centroid of the foreground in it.
 
-    Foreground that another circle holds does not count. A circle's size and place change by at most its `freedom`,
-    as a share of its radius.
+    Foreground in the `core` of another circle does not count. A circle's size and place change by at most its
+    `freedom`. Both are shares of the radius.
     """
     circles, leash_px = start.copy(), (freedom * start[:, 2])[:, None]
     for _ in range(ROUNDS):
-        owners = number_circles(np.zeros(mask.shape, np.int32), circles, 0.9)
+        owners = number_circles(np.zeros(mask.shape, np.int32), circles, core)
         inside = spots(circles, 1.1)
         held = _available(mask, owners, inside)[..., None]
         circles[:, :2] += (held * (inside - circles[:, None, :2])).sum(axis=1) / np.maximum(held.sum(axis=1), 1)

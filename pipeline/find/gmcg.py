@@ -13,35 +13,30 @@ from ..objects import Found
 from .circles import RIM, Circles, circles_of, spots, values_at
 from .drawing import fill_objects, number_circles, outlines_picture, regions_picture
 from .gmc import Mask, fit_circles, unmelted
+from .leeway import LEEWAYS
 from .scene import Scene
 from .watershed import flooded, region_outlines
 
-REACH = {"disc": 1.3, "sphere": 1.3, "tuber": 1.9, "fish": 2.8}
-"""How far an object may stretch from its centre, in radii of the circle with its area."""
 MIN_FILL = 0.5
-DETECTED_FREEDOM = 0.1
 MISSED_FREEDOM = 0.6
-EVIDENCE_WEIGHTS = np.array([4.5, 2.0, -5.0, -4.0, -1.5])
-"""The log-odds of an object for each term of `_evidence`, from a logistic fit on held-out training photos."""
+MIN_CONFIDENCE = 0.4
+"""The F-score is highest when this is about half of it."""
+MAX_CONFIDENCE = 0.99
 
 
 def separate(scene: Scene) -> Scene:
     """Outline the circles that the foreground bears out, and what was missed. Objects with outlines keep them."""
     if scene.foreground is None:
         return scene
-    mask, zoom, reach = scene.foreground.pixels, scene.foreground.zoom, REACH[scene.kind.form]
+    mask, zoom, leeway = scene.foreground.pixels, scene.foreground.zoom, LEEWAYS[scene.kind.form]
     outlined = [found for found in scene.objects if not _is_circle(found)]
     taken = np.zeros(mask.shape, np.uint8)
     fill_objects(taken, outlined, zoom, 1)
-    detections = [found for found in (*scene.objects, *scene.set_aside) if _is_circle(found)]
-    circles, confidences = fitted_objects(
-        mask & (taken == 0),
-        circles_of(detections) * zoom,
-        np.array([found.confidence for found in detections]),
-        circles_of(scene.objects)[:, 2] * zoom,
-    )
-    regions = flooded(scene.photo.at(zoom).pixels, mask, circles, reach, taken > 0)
-    rings = region_outlines(regions, circles, reach)
+    circles, evidence = candidates(scene, mask & (taken == 0), zoom)
+    confidences = MAX_CONFIDENCE / (1 + np.exp(-evidence @ leeway.evidence_weights))
+    circles, confidences = circles[confidences >= MIN_CONFIDENCE], confidences[confidences >= MIN_CONFIDENCE]
+    regions = flooded(scene.photo.at(zoom).pixels, mask, circles, leeway, taken > 0)
+    rings = region_outlines(regions, circles, leeway.reach)
     objects = (*outlined, *(Found.outlined(ring / zoom, float(confidences[index])) for index, ring in rings.items()))
     scene.show("6-circles", lambda: outlines_picture(scene.photo, [Found.circle(*row) for row in circles / zoom]))
     scene.show("7-watershed", lambda: regions_picture(regions))
@@ -49,19 +44,24 @@ def separate(scene: Scene) -> Scene:
     return replace(scene, objects=objects, set_aside=tuple(found for found in scene.set_aside if not _is_circle(found)))
 
 
-def fitted_objects(mask: Mask, detected: Circles, confidences: Floats, usual_radii: Floats) -> tuple[Circles, Floats]:
-    """The circles that are more likely objects than not, detected or missed, and how likely each is."""
+def candidates(scene: Scene, mask: Mask, zoom: float) -> tuple[Circles, Floats]:
+    """Circles fitted into the mask, from detections and from what they leave over, and the evidence for each."""
+    detections = [found for found in (*scene.objects, *scene.set_aside) if _is_circle(found)]
+    detected, confidences = circles_of(detections) * zoom, np.array([found.confidence for found in detections])
     standing = (confidences >= 0.5) | (_fill(mask, detected) >= MIN_FILL)
     standing[standing] = unmelted(detected[standing], confidences[standing])
     detected, confidences = detected[standing], confidences[standing]
+    usual_radii, usual_confidences = np.array([(one.radius_px * zoom, one.confidence) for one in scene.objects]).T
     missed = _missed(_unclaimed(mask, detected), usual_radii)
-    freedom = np.repeat([DETECTED_FREEDOM, MISSED_FREEDOM], [len(detected), len(missed)])
-    circles = fit_circles(mask, np.vstack([detected, missed]), freedom)
+    leeway = LEEWAYS[scene.kind.form]
+    freedom = np.repeat([leeway.freedom, MISSED_FREEDOM], [len(detected), len(missed)])
+    circles = fit_circles(mask, np.vstack([detected, missed]), freedom, leeway.core)
     confidences = np.r_[confidences, np.zeros(len(missed))]
     left = unmelted(circles, confidences)
-    evidence = _evidence(mask, circles[left], confidences[left], float(np.median(usual_radii)))
-    confidences = 1 / (1 + np.exp(-evidence @ EVIDENCE_WEIGHTS))
-    return circles[left][confidences >= 0.5], confidences[confidences >= 0.5]
+    circles, confidences = circles[left], confidences[left]
+    if (likely := confidences >= 0.5).any():
+        usual_radii = circles[likely, 2]
+    return circles, _evidence(mask, circles, confidences, usual_radii, usual_confidences)
 
 
 def _missed(unclaimed: Mask, usual_radii: Floats) -> Circles:
@@ -73,11 +73,15 @@ def _missed(unclaimed: Mask, usual_radii: Floats) -> Circles:
     return np.c_[centres + 0.5, np.sqrt(statistics[:, cv2.CC_STAT_AREA] / np.pi) + threshold_px][1:]
 
 
-def _evidence(mask: Mask, circles: Circles, confidences: Floats, usual_radius_px: float) -> Floats:
-    """An object was detected, is foreground, has no more foreground round it, and is of the usual size."""
+def _evidence(
+    mask: Mask, circles: Circles, confidences: Floats, usual_radii: Floats, usual_confidences: Floats
+) -> Floats:
+    """An object was detected; is foreground, or as sure as the rest; has no foreground round it; has the usual size."""
+    fill = _fill(mask, circles)
+    doubt = (1 - fill) * np.log((1.01 - confidences) / (1.01 - np.median(usual_confidences))).clip(0)
     surround = values_at(_unclaimed(mask, circles), spots(circles, 1.4, RIM)).mean(axis=1)
-    oddness = np.square(np.log(circles[:, 2] / usual_radius_px))
-    return np.stack([confidences, _fill(mask, circles), surround, oddness, np.ones(len(circles))], axis=-1)
+    oddness = np.square(np.log(circles[:, 2] / np.median(usual_radii)))
+    return np.stack([confidences, doubt, fill, surround, oddness, np.ones(len(circles))], axis=-1)
 
 
 def _fill(mask: Mask, circles: Circles) -> Floats:

@@ -15,6 +15,7 @@ from ..objects import Found
 from ..photo import Photo, Pixels
 from .circles import Circles, overlapping, pairs_within, winners
 from .drawing import outlines_picture
+from .leeway import LEEWAYS
 from .scene import Scene
 
 WINDOW_PX = 16
@@ -35,7 +36,8 @@ def detect(scene: Scene) -> Scene:
     """Likely objects, as circles. Those that few windows voted for are set aside."""
     if scene.kind.cascade is None:
         raise TallyError("no_cascade", f"The kind {scene.kind.name} has no Haar cascade. Use the method auto.")
-    circles, votes = _scan(scene.photo, _load(scene.kind.cascade))
+    min_radius_px = LEEWAYS[scene.kind.form].min_radius_share * max(scene.photo.info.width, scene.photo.info.height)
+    circles, votes = _scan(scene.photo, _load(scene.kind.cascade), min_radius_px)
     confidences = votes**2 / (votes**2 + EVEN_VOTES**2)
     found = [Found.circle(*row) for row in np.c_[circles, confidences].tolist()]
     likely = tuple(one for one in found if one.confidence >= 0.5)
@@ -70,7 +72,7 @@ def _load(file: Path) -> cv2.CascadeClassifier:
     return cascade
 
 
-def _scan(photo: Photo, cascade: cv2.CascadeClassifier) -> tuple[Circles, Floats]:
+def _scan(photo: Photo, cascade: cv2.CascadeClassifier, min_radius_px: float) -> tuple[Circles, Floats]:
     """Look ever closer, until the windows are too small for any object like the usual one."""
     photo_pixels = photo.info.width * photo.info.height
     hits, usual_radius_px = np.zeros((0, 3)), None
@@ -78,7 +80,8 @@ def _scan(photo: Photo, cascade: cv2.CascadeClassifier) -> tuple[Circles, Floats
     for octave_zoom in _octaves(photo):
         finest_zoom = SIZE_SPREAD * OBJECT_RADIUS_PX / usual_radius_px if usual_radius_px else math.inf
         zooms = octave_zoom * 2 ** -(np.arange(SIZES_PER_OCTAVE) / SIZES_PER_OCTAVE)
-        if not len(zooms := zooms[zooms <= max(finest_zoom, math.sqrt(MIN_SCAN_PIXELS / photo_pixels))]):
+        wanted = zooms <= max(finest_zoom, math.sqrt(MIN_SCAN_PIXELS / photo_pixels))
+        if not len(zooms := zooms[wanted & (OBJECT_RADIUS_PX / zooms >= min_radius_px)]):
             break
         view = photo.at(octave_zoom)
         grey = cascade_grey(view.pixels)
@@ -126,4 +129,4 @@ def _grouped(hits: Circles) -> tuple[Circles, Floats]:
 def _usual_radius_px(circles: Circles, votes: Floats) -> float | None:
     """The median size of the clear detections. Small false ones are many, so large ones weigh more."""
     radii, votes = circles[votes >= SIZING_VOTES, 2], votes[votes >= SIZING_VOTES]
-    return float(np.quantile(radii, 0.5, weights=votes**2 * radii, method="inverted_cdf")) if len(radii) else None
+    return float(np.quantile(radii, 0.5, weights=(votes * radii) ** 2, method="inverted_cdf")) if len(radii) else None

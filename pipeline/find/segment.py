@@ -13,6 +13,7 @@ from ..geometry import Floats
 from ..photo import Pixels, View
 from .belief import propagate_beliefs
 from .colour_model import cells_of, probabilities, samples, trimap
+from .leeway import LEEWAYS
 from .mincut import cut_grid
 from .scene import Scene
 
@@ -38,7 +39,8 @@ def _segmented(scene: Scene, solve: Solver) -> Scene:
     if not scene.objects:
         return scene
     view = working_view(scene)
-    labels = trimap(view, scene.objects, [found for found in scene.set_aside if found.confidence >= 0.5])
+    doubted = [found for found in scene.set_aside if found.confidence >= 0.5]
+    labels = trimap(view, scene.objects, doubted, LEEWAYS[scene.kind.form].rim)
     colours = probabilities(*samples(view.pixels, labels))
     mask = label_pixels(view.pixels, colours, solve)
     scene.show("3-trimap", lambda: labels)

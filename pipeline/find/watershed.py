@@ -8,15 +8,15 @@ from ..photo import Pixels
 from .circles import Circles
 from .drawing import number_circles
 from .gmc import Mask
+from .leeway import Leeway
 
 SEED_SIZE = 0.8
-CORE_SIZE = 0.8
 SHORE_PX = 3
 # A region's outermost pixels have their centres this far inside the line that the flood leaves between regions.
 LINE_OFFSET_PX = 0.85
 
 
-def flooded(rgb: Pixels, mask: Mask, circles: Circles, reach: float, taken: Mask) -> Pixels:
+def flooded(rgb: Pixels, mask: Mask, circles: Circles, leeway: Leeway, taken: Mask) -> Pixels:
     """The number, from 1, of the circle whose flood gets to each pixel first; 0 or less for the rest."""
 
     def numbered(size: float) -> Pixels:
@@ -25,12 +25,15 @@ def flooded(rgb: Pixels, mask: Mask, circles: Circles, reach: float, taken: Mask
     background = len(circles) + 1
     near_foreground = cv2.dilate(mask.view(np.uint8), None, iterations=SHORE_PX) > 0
     seeds = numbered(SEED_SIZE) * mask
-    seeds[~near_foreground & (numbered(1) == 0) | (numbered(reach) == 0)] = background
-    number_circles(seeds, circles, CORE_SIZE)
+    seeds[~near_foreground & (numbered(leeway.core + 0.2) == 0) | (numbered(leeway.reach) == 0)] = background
+    number_circles(seeds, circles, leeway.core)
     seeds[taken] = background
+    relief = cv2.addWeighted(
+        rgb, 1 - leeway.mask_weight, cv2.merge([mask.view(np.uint8)] * 3), 255 * leeway.mask_weight, 0
+    )
     # OpenCV gives up the outermost pixels.
     seeds = np.pad(seeds, 1)
-    regions = cv2.watershed(cv2.copyMakeBorder(rgb, 1, 1, 1, 1, cv2.BORDER_REPLICATE), seeds)[1:-1, 1:-1]
+    regions = cv2.watershed(cv2.copyMakeBorder(relief, 1, 1, 1, 1, cv2.BORDER_REPLICATE), seeds)[1:-1, 1:-1]
     regions[regions == background] = 0
     return regions
 
