@@ -125,12 +125,12 @@ def fit_stretch(surveys: Sequence[Survey], skies: Sequence[Constellation], joint
 
     def shared(both: Floats) -> Complexes:
         homographies = flats(both.reshape(*both.shape[:-1], 2, CAMERA_NUMBERS), focals[pairs])
-        return np.asarray(mapped(homographies, points) @ (1, 1j), complex)
+        return np.asarray(mapped(homographies, points) @ (1, 1j))
 
     def joint_misfits(both: Floats) -> Complexes:
         first, second = np.moveaxis(shared(both), -2, 0)
         # In units of the overlap's size, or shrinking the plane would pass for a better fit.
-        return _similarities(first, second)[1] / (first.std(axis=-1) * errors)[..., None]
+        return np.asarray(_similarities(first, second)[1] / (first.std(axis=-1) * errors)[..., None])
 
     def oval_misfits(poses: Floats) -> Complexes:
         return (ovals - ovalness_of_circles(flats(poses, focals), places)) * oval_weights

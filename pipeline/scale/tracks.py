@@ -1,5 +1,6 @@
 """Which outlines in the photos of a stretch are one object, whether it counts, and which photo measures it."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..geometry import Floats, Points
-from ..objects import Finding
+from ..objects import Finding, Found
 from .clues import Ellipses
 from .constellation import MIN_SHARED, SIZE_WEIGHT, Indices, nearest, refitted
 from .homography import local_zoom, mapped, similarity
 
 PHOTOS_COMPARED = 4
 """Each photo is matched with this many on either side, so an object that one of them missed is still known again."""
-MIN_SHARE_OF_CHANCES = 0.4
-"""An object counts if it was found in this share of the photos that had it in full view."""
+MISSED_CONFIDENCE = 0.3
+"""How likely an object is real, by a photo that had its place in full view and did not find it."""
 MAX_OFFSET_RADII = 1.0
 ALONG_THE_WALK_WEIGHT = 0.45
 """An end that juts out seems to move as one walks past it."""
@@ -49,8 +50,15 @@ class Sightings:
         coarseness = np.log(local_zoom(self.to_plane, self.seen.centres))
         return np.asarray(1000.0 * by_user + 20 * self.seen.clear + 20 * self.sized - coarseness - 4 * off_centre)
 
-    def shows(self, places: Points, radii: Floats) -> NDArray[np.bool_]:
+    @property
+    def circles(self) -> Floats:
+        """x, y and radius on the plane."""
+        centres = self.seen.centres
+        return np.asarray(np.c_[mapped(self.to_plane, centres), self.seen.radii * local_zoom(self.to_plane, centres)])
+
+    def shows(self, circles: Floats) -> NDArray[np.bool_]:
         """Which circles of the plane lie well inside the photo."""
+        places, radii = circles[:, :2], circles[:, 2]
         to_photo = np.linalg.inv(self.to_plane)
         centres, margins = mapped(to_photo, places), 1.3 * radii * local_zoom(to_photo, places)
         ahead = (places @ to_photo[2, :2] + to_photo[2, 2]) * np.linalg.det(to_photo) > 0
@@ -60,28 +68,31 @@ class Sightings:
 def share_out(findings: Sequence[Finding], to_plane: Floats) -> list[tuple[int, ...]]:
     """For each photo, the objects that are counted and measured in it."""
     photos = [Sightings(finding, homography) for finding, homography in zip(findings, to_plane, strict=True)]
-    counts = [len(finding.objects) for finding in findings]
-    photo_of, starts = np.repeat(np.arange(len(photos)), counts), np.r_[0, np.cumsum(counts)]
-    tracks = _tracks(photos, starts)
     objects = [found for finding in findings for found in finding.objects]
-    merits = np.concatenate([photo.merits for photo in photos])
-    by_merit = np.lexsort((-merits, tracks))
+    starts = np.cumsum([0, *(len(finding.objects) for finding in findings)])
+    tracks = _tracks(photos, starts)
+    by_merit = np.lexsort((-np.concatenate([photo.merits for photo in photos]), tracks))
     best = by_merit[np.diff(tracks[by_merit], prepend=-1) > 0]
 
-    places = np.concatenate([mapped(photo.to_plane, photo.seen.centres) for photo in photos])[best]
-    radii = np.concatenate([photo.seen.radii * local_zoom(photo.to_plane, photo.seen.centres) for photo in photos])[
-        best
+    circles = np.concatenate([photo.circles for photo in photos])[best]
+    meant = np.array([not found.stray for found in objects], bool)
+    support = np.bincount(tracks, meant * [max(found.confidence - 0.5, 0) for found in objects])[tracks[best]]
+    misses = np.zeros(len(best), int)
+    for photo, (start, stop) in zip(photos, itertools.pairwise(starts), strict=True):
+        misses += photo.shows(circles) & ~np.isin(tracks[best], tracks[start:stop][meant[start:stop]])
+    counted = np.zeros(len(objects), bool)
+    counted[best] = [
+        _counts(objects[index], votes, missed)
+        for index, votes, missed in zip(best.tolist(), support, misses, strict=True)
     ]
-    stray = np.array([found.stray for found in objects], bool)
-    found_in, missed_in = np.bincount(tracks, ~stray, len(tracks))[tracks[best]], np.zeros(len(best))
-    for index, photo in enumerate(photos):
-        own = slice(starts[index], starts[index + 1])
-        missed_in += photo.shows(places, radii) & ~np.isin(tracks[best], tracks[own][~stray[own]])
-    sliver = np.array([objects[index].cut_off for index in best], bool) & (missed_in > 0)
-    agreed = (found_in >= MIN_SHARE_OF_CHANCES * (found_in + missed_in)) & (found_in > 0) & ~sliver
-    by_user = np.array([objects[index].confidence >= 1 for index in best], bool)
-    counted = np.sort(best[(agreed | by_user) & ~stray[best]])
-    return [tuple((counted[photo_of[counted] == index] - start).tolist()) for index, start in enumerate(starts[:-1])]
+    return [tuple(np.flatnonzero(own).tolist()) for own in np.split(counted, starts[1:-1])]
+
+
+def _counts(best: Found, support: float, misses: int) -> bool:
+    """Unless the user has decided, by whether the photos' confidences average a half or more."""
+    if best.stray or best.confidence >= 1 or not misses:
+        return not best.stray
+    return not best.cut_off and support >= misses * (0.5 - MISSED_CONFIDENCE)
 
 
 def _tracks(photos: Sequence[Sightings], starts: Indices) -> Indices:
@@ -124,7 +135,7 @@ def _mutually_nearest(first: Sightings, second: Sightings, homography: Floats) -
     for along_weight, size_weight in ((ALONG_THE_WALK_WEIGHT, SIZE_WEIGHT), (1, 0)):
         if not len(here) or not len(there):
             break
-        axes = similarity(np.exp(-1j * travel))[:2, :2].T * (along_weight, 1)
+        axes = similarity(complex(np.exp(-1j * travel)))[:2, :2].T * (along_weight, 1)
         ours = np.c_[places[here] @ axes, size_weight * radii[here]]
         theirs = np.c_[second.seen.centres[there] @ axes, size_weight * second.seen.radii[there]]
         partners = nearest(ours, theirs)[:, 0]
