@@ -42,6 +42,12 @@ def _word(value: object) -> str:
     return str(value).strip().lower()
 
 
+def _name(settings: dict[str, Any], key: str) -> str:
+    if not (name := str(settings[key]).strip()):
+        raise ValueError(f"{key} is empty")
+    return name
+
+
 def _choice(settings: dict[str, Any], key: str, allowed: tuple[str, ...]) -> Any:
     if (word := _word(settings[key])) not in allowed:
         raise ValueError(f"{key} is {settings[key]!r}, and must be one of {', '.join(allowed)}")
@@ -69,9 +75,9 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         if file and file.is_file():
             digest.update(file.read_bytes())
     return Kind(
-        name=str(settings["name"]).strip(),
-        noun=str(settings["noun"]).strip(),
-        plural=str(settings["plural"]).strip(),
+        name=_name(settings, "name"),
+        noun=_name(settings, "noun"),
+        plural=_name(settings, "plural"),
         form=_choice(settings, "form", get_args(Form)),
         trade=_choice(settings, "trade", get_args(Trade)),
         recipes=recipes,

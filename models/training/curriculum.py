@@ -21,8 +21,8 @@ from .scenes import log_uniform, pick
 RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
 
 
-def crops_of(sources: Sequence[Source]) -> Lesson:
-    return lambda rng: pick(rng, sources).crop(rng)
+def crops_of(sources: Sequence[Source], side_px: int = CROP_PX) -> Lesson:
+    return lambda rng: pick(rng, sources).crop(rng, side_px)
 
 
 def curriculum(data: Path) -> Lessons:
@@ -31,6 +31,7 @@ def curriculum(data: Path) -> Lessons:
 
     fish = [Source.of(photo, "fish", {"any": 0}) for photo in fish_photos(data) if not photo.held_out]
     mill, poles = ([_weeded(photo) for photo in photos(name, "logs")] for name in ("logs-mill", "logs-poles"))
+    orchard = photos("apples-orchard", "apples")
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
         _rendered(photograph_apples(60, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:8]
@@ -41,7 +42,11 @@ def curriculum(data: Path) -> Lessons:
         (0.6, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
         (0.8, crops_of(stacks)),
         (0.15, crops_of(heaps)),
-        (3.3, crops_of(photos("apples-orchard", "apples"))),
+        (2.8, crops_of(orchard)),
+        # If only fish came in large crops, any wide view without a seam would suggest fish.
+        (0.3, crops_of(orchard, LARGE_CROP_PX)),
+        (0.1, crops_of(mill + poles, LARGE_CROP_PX)),
+        (0.12, partial(pasted_examples.bare, data=data)),
         (0.8, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
         (1.0, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
         (0.1, crops_of(photos("potatoes-table", "potatoes"))),

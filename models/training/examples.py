@@ -84,7 +84,7 @@ class Source:
     def rings(self) -> Points:
         return np.reshape([resampled(thing.visible, RING_POINTS) for thing in self.things], (-1, RING_POINTS, 2))
 
-    def crop(self, rng: Generator) -> Example:
+    def crop(self, rng: Generator, side_px: int = CROP_PX) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
         middle, zoom = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 0.5, 1.5)
         if self.things:
@@ -93,19 +93,19 @@ class Source:
             if self.things[0].group == "fish":
                 zoom = log_uniform(rng, 60, 220) / (2 * Ellipse.like(ring).major)
             if rng.random() < 0.75:
-                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * CROP_PX / zoom
-        return self.crop_at(rng, middle, zoom)
+                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * side_px / zoom
+        return self.crop_at(rng, middle, zoom, side_px)
 
-    def crop_at(self, rng: Generator, middle: Points, zoom: float) -> Example:
+    def crop_at(self, rng: Generator, middle: Points, zoom: float, side_px: int = CROP_PX) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
-        reach = np.minimum(0.4 * CROP_PX / zoom, size / 2)
-        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom)
+        reach = np.minimum(0.4 * side_px / zoom, size / 2)
+        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom, side_px)
 
         def moved(points: Points) -> Points:
             return np.asarray(points @ to_crop[:, :2].T + to_crop[:, 2])
 
         rings = moved(self.rings)
-        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < CROP_PX).all(axis=1))
+        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < side_px).all(axis=1))
         things = [
             Thing(
                 old.group,
@@ -133,7 +133,7 @@ def usual_diameter_px(rng: Generator) -> float:
     return log_uniform(rng, *rng.choice([(18, 56), (10, 100), (90, 240), (4, 10)], p=[0.56, 0.37, 0.05, 0.02]))
 
 
-def warped(rng: Generator, photo: Photo, middle: Points, zoom: float) -> tuple[Pixels, Points]:
+def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, side_px: int) -> tuple[Pixels, Points]:
     """A crop that is turned, mirrored and squashed as by a slanted view, and the 2×3 map from the photo to it."""
 
     def turn(angle_rad: float) -> Points:
@@ -143,8 +143,8 @@ def warped(rng: Generator, photo: Photo, middle: Points, zoom: float) -> tuple[P
     angle_rad = rng.uniform(-np.pi, np.pi) if rng.random() < 0.4 else rng.normal(0, 0.05)
     axis = turn(rng.uniform(0, np.pi))
     linear = zoom * turn(angle_rad) @ axis @ np.diag([squash, 1]) @ axis.T @ np.diag([rng.choice([-1, 1]), 1])
-    to_crop = np.c_[linear, CROP_PX / 2 - linear @ middle]
+    to_crop = np.c_[linear, side_px / 2 - linear @ middle]
     view = photo.at_least(zoom)
     on_view = linear / view.zoom
     matrix = np.c_[on_view, to_crop[:, 2] + on_view @ (0.5, 0.5) - 0.5]
-    return cv2.warpAffine(view.pixels, matrix, (CROP_PX, CROP_PX), borderValue=(PADDING_GREY,) * 3), to_crop
+    return cv2.warpAffine(view.pixels, matrix, (side_px, side_px), borderValue=(PADDING_GREY,) * 3), to_crop

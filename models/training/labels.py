@@ -66,7 +66,7 @@ def read_coco(file: Path, photo_folder: Path | None = None) -> list[LabelledPhot
         for entry in coco["images"]:
             path = _photo_path(photo_folder or file.parent, entry["file_name"])
             info = _info(path)
-            if (entry["width"], entry["height"]) != (info.width, info.height):
+            if (int(entry["width"]), int(entry["height"])) != (info.width, info.height):
                 sizes = f"{entry['width']}×{entry['height']}, but upright it is {info.width}×{info.height}"
                 raise TallyError("bad_labels", f"{file} says that {path.name} is {sizes}.")
             photos.append(_checked(LabelledPhoto(path, tuple(by_photo.pop(entry["id"], ()))), info, file))

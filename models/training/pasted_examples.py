@@ -11,7 +11,7 @@ from ...pipeline.geometry import directions, resampled
 from ...pipeline.photo import Pixels
 from .canvas import Canvas, Pose
 from .cutouts import Cutout, backgrounds, cutouts
-from .examples import CROP_PX, Example, usual_diameter_px
+from .examples import CROP_PX, LARGE_CROP_PX, Example, usual_diameter_px
 from .scenes import log_uniform, new_canvas, patch_of, pick, spots
 from .weather import clouds, recolouring
 
@@ -96,6 +96,12 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
     return Example.pasted(canvas, {"any": 0} if cluttered else {})
 
 
+def bare(rng: Generator, data: Path) -> Example:
+    cluttered = rng.random() < 0.3
+    rgb = _cluttered(rng, data, LARGE_CROP_PX) if cluttered else texture(rng, data, (LARGE_CROP_PX, LARGE_CROP_PX))
+    return Example(rgb, [], {"any": 0 if cluttered else 0.3})
+
+
 def fish(rng: Generator, data: Path, side_px: int) -> Example:
     cluttered = rng.random() < 0.6
     canvas = new_canvas(rng, _cluttered(rng, data, side_px) if cluttered else texture(rng, data, (side_px, side_px)))
@@ -108,7 +114,7 @@ def fish(rng: Generator, data: Path, side_px: int) -> Example:
         colours = colours * 0.3 + 0.7 / 3
     if rng.random() < 0.3:
         colours = colours * rng.uniform(0.35, 0.8)
-    family = [_mottled(rng, data, piece) if rng.random() < 0.2 else piece for piece in family]
+    family = [_mottled(rng, data, piece) if rng.random() < 0.1 else piece for piece in family]
     in_rows = side_px > CROP_PX and rng.random() < 0.42
     length_px = log_uniform(rng, 140, 290) if in_rows else log_uniform(rng, 0.33 * side_px, 60 + 0.6 * side_px)
     for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px, side_px):
@@ -129,7 +135,7 @@ def _unbitten_fish(data: Path) -> list[Cutout]:
 
 def _mottled(rng: Generator, data: Path, cutout: Cutout) -> Cutout:
     """With the skin of a fish that hides on the bottom."""
-    share = rng.uniform(0.25, 0.6)
+    share = rng.uniform(0.2, 0.45)
     skin = texture(rng, data, (cutout.rgb.shape[1], cutout.rgb.shape[0]))
     return Cutout(cv2.addWeighted(cutout.rgb, 1 - share, skin, share, 0), cutout.ring, cutout.source)
 

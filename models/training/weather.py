@@ -46,7 +46,7 @@ def _add_bark(rng: Generator, rgb: Pixels, example: Example) -> None:
     rings = [thing.visible for thing in example.things if thing.group == "logs" and thing.precision != EXACT]
     if not rings:
         return
-    share, side_px = rng.uniform(0.04, 0.12), len(rgb)
+    share, side_px = rng.uniform(0.04, 0.13), len(rgb)
     fine = np.zeros((BARK_SUBPIXELS * side_px,) * 2, np.uint8)
     for ring in rings:
         inner = ring + (ring.mean(axis=0) - ring) * share * rng.uniform(0.6, 1.4, (len(ring), 1))

@@ -19,8 +19,9 @@ USUAL_SIZE_STEP = 1.22
 """Within one stack, the usual size changes by less than this from one object's place to its neighbour's."""
 DISTANT_SIZE_SHARE = 0.55
 SIZE_SAMPLE = 20
+SMALL_STACK = 10
 SURE = 0.8
-NEARBY_DIAMETERS = 3.0
+ADJOINING_DIAMETERS, NEARBY_DIAMETERS = 1.5, 3.0
 SMALL_PILE = 4
 FAR_SIZE_SHARE = 0.5
 
@@ -74,8 +75,11 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
         a_pile = len(members) >= SMALL_PILE or len(main) < 2 * SMALL_PILE
         sure = confidences[members].mean() > SURE
         among = contains(hull, centres[members]).mean() > 0.5 and touches_main[members].any()
-        mixed_in = among or (touches_main[members].all() and (as_near or sure))
+        thin_ones = sure and gap < ADJOINING_DIAMETERS and len(members) < SMALL_STACK
+        mixed_in = among or thin_ones or (as_near and touches_main[members].all())
         meant[members] = mixed_in or (as_near and sure and (gap < NEARBY_DIAMETERS or a_pile))
+        if as_near and sure and gap < ADJOINING_DIAMETERS and a_pile:
+            main = np.r_[main, members]
     return np.asarray(meant)
 
 

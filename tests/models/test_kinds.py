@@ -39,6 +39,7 @@ def test_a_kind_file_as_notepad_saves_it(tmp_path):
     [
         ('"disc"', '"cube"', "cube"),
         ('form = "disc"', "", "form"),
+        ('"log"', '" "', "noun is empty"),
         ("min_score", "min_scor", "min_scor"),
         ("min_score = 0.", "min_score = 0,", "line 7"),
         ("min_score = 0.", "min_score = 1.", "between 0 and 1"),
