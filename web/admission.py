@@ -28,7 +28,8 @@ def admit(store: Store, path: str, length_bytes: int) -> int:
     most_bytes = file_bytes + FORM_BYTES if file_bytes else MAX_JSON_BYTES
     if length_bytes > most_bytes:
         limit = f"{(file_bytes or most_bytes) / 1e6:g} MB"
-        raise TallyError("too_large", f"That is {length_bytes / 1e6:.1f} MB, and the limit is {limit}.")
+        advice = " `tallycam import` takes larger archives." if path == "/api/archive" else ""
+        raise TallyError("too_large", f"That is {length_bytes / 1e6:.1f} MB, and the limit is {limit}.{advice}")
     if file_bytes and length_bytes:
         store.require_room(COPIES * length_bytes)
     return most_bytes

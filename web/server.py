@@ -2,6 +2,7 @@
 
 import logging
 import socket
+import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
@@ -14,7 +15,7 @@ from waitress.server import create_server
 from waitress.task import WSGITask
 
 from ..pipeline.errors import TallyError
-from .admission import FORM_BYTES, MAX_ARCHIVE_UPLOAD_BYTES, admit
+from .admission import FORM_BYTES, admit
 from .context import Services
 from .guards import is_trusted, not_paired
 
@@ -40,7 +41,7 @@ def listen(app: Flask, host: str, port: int) -> Any:
         sockets=[listener],
         threads=THREADS,
         ident="tallycam",
-        max_request_body_size=MAX_ARCHIVE_UPLOAD_BYTES + 2 * FORM_BYTES,
+        max_request_body_size=sys.maxsize,  # The parser below has a limit for each route.
         recv_bytes=1 << 18,
         outbuf_high_watermark=SEND_AHEAD_BYTES,
         outbuf_overflow=1 << 30,

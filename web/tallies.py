@@ -125,6 +125,7 @@ def edit(tally_id: str) -> Json:
     store, sent, by = services().store, body(), client()
     seen = None if sent.get("revision") is None else int(typed.number(sent["revision"], "The revision", 0, 1e9))
     if str(sent.get("id")) in (tally := store.get(tally_id)).log.by_id:
+        tally.folder.sync()
         return views.view(tally, by)
     return views.view(
         store.edit(tally_id, _maker(tally, sent, by), by, chosen_id=sent.get("id"), seen_revision=seen), by

@@ -88,6 +88,7 @@ def _photo(photo: TallyPhoto) -> Json:
         "result_key": photo.result_key,
         "sources": {name: value for name, value in photo.sources.to_json().items() if name != "saved"},
         "examples": list(photo.values.get("examples", {}).values()),
+        "is_corrected": bool(photo.corrections),
         "outline_is_drawn": photo.stack_outline is not None,
         "shapes": {name: shape(photo.objects[name]) for name in reshaped if name in photo.objects},
         "objects": {},

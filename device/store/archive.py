@@ -93,8 +93,7 @@ def _opened(file: Path) -> IO[bytes]:
     if file.name != LOG_FILE:
         return file.open("rb")
     with locked(file.parent):
-        log = file.read_bytes()
-    return io.BytesIO(log[: log.rfind(b"\n") + 1])
+        return io.BytesIO(file.read_bytes())
 
 
 @dataclass

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...pipeline.errors import TallyError
+from .. import durable
 
 ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 PHOTO_FILE = rf"{ID}\.[a-z]{{3,4}}"
@@ -90,6 +91,12 @@ class TallyFolder:
     def make(self) -> None:
         self.photos.mkdir(parents=True)
         self.results.mkdir()
+
+    def sync(self) -> None:
+        """Before a repeat is acknowledged: the process that first wrote it may have been killed before its fsync."""
+        with durable.disk_errors():
+            durable.sync(self.log)
+            durable.sync(self.path.parent)
 
     def signature(self) -> Signature:
         try:

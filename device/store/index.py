@@ -203,6 +203,9 @@ def _connect(path: Path | str) -> sqlite3.Connection:
         database.executescript(SCHEMA)
         if (verdict := database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict)
+        made = (sql for (sql,) in database.execute("SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL"))
+        if not all(str(sql) in SCHEMA.replace(" IF NOT EXISTS", "") for sql in made):
+            raise sqlite3.DatabaseError("its tables are not those of this version")
     except DAMAGE:
         database.close()
         raise

@@ -4,10 +4,11 @@ An entry sets some keys, such as `terms/length_m`, to values. The tally is what 
 say last of each key. So edits of different keys never overwrite each other, and two copies merge by their entries' ids.
 """
 
-import json
 import logging
 import os
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +17,7 @@ from typing import Any
 from ...pipeline.objects import Json
 from .. import durable
 from ..clock import Stamp
+from .seal import OPENING, sealed, unsealed
 
 PERMANENT = ("create", "photo", "undo", "redo", "mend", "bin")
 """Actions that undo passes over."""
@@ -24,6 +26,15 @@ MALFORMED = (KeyError, TypeError, ValueError, AttributeError, IndexError, Overfl
 """What reading stored JSON of the wrong shape can raise."""
 
 logger = logging.getLogger(__name__)
+
+
+def whole_lines(log: bytes) -> tuple[list[bytes], int]:
+    """And how many bytes they take. A line whose newline is damaged is whole too, unlike one that a crash cut short."""
+    *lines, rest = re.split(rb"\r?\n|.(?=%s)" % re.escape(OPENING), log)
+    with suppress(*MALFORMED):
+        unsealed(rest[:-1])
+        lines, rest = [*lines, rest[:-1]], b""
+    return list(filter(None, lines)), len(log) - len(rest)
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ class Entry:
 
     def line(self) -> bytes:
         stored = {"id": self.id, "at": self.at.to_json(), "by": self.by, "action": self.action, "values": self.values}
-        return durable.encoded(stored | ({"target": self.target} if self.target else {})) + b"\n"
+        return sealed(durable.encoded(stored | ({"target": self.target} if self.target else {}))) + b"\n"
 
     @classmethod
     def from_json(cls, stored: Json) -> "Entry":
@@ -58,15 +69,15 @@ class Log:
 
     def extended(self, more: bytes) -> "Log":
         """This log, with the bytes that follow it in its file."""
-        whole = more[: more.rfind(b"\n") + 1]
+        lines, whole_bytes = whole_lines(more)
         entries, damaged = list(self.entries), self.damaged_lines
-        for line in filter(bytes.strip, whole.split(b"\n")):
+        for line in lines:
             try:
-                entries.append(Entry.from_json(json.loads(line, parse_constant=int)))
+                entries.append(Entry.from_json(unsealed(line)))
             except MALFORMED:
                 logger.warning("Passing over a damaged line of a tally's log: %.80r", line)
                 damaged += 1
-        return Log(tuple(entries), self.size_bytes + len(whole), damaged)
+        return Log(tuple(entries), self.size_bytes + whole_bytes, damaged)
 
     def append(self, path: Path, entries: Iterable[Entry]) -> None:
         """Add to the file, from which this log must have been read under the tally's lock."""

@@ -1,7 +1,6 @@
 """The store's format, and the way up from an older one."""
 
 import itertools
-import json
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,8 @@ from ...pipeline.objects import Json
 from .. import durable
 from .drafts import Drafts
 from .folder import LOG_FILE
+from .log import whole_lines
+from .seal import sealed, unsealed
 
 FORMAT_FILE = "format"
 STEPS: list[Callable[[Json], Json]] = []
@@ -31,16 +32,16 @@ def checked_format(given: object, what: str) -> int:
 
 def upgraded(log: bytes, old_format: int) -> bytes:
     for step in STEPS[old_format - 1 :]:
-        log = b"".join(_upgraded_line(line, step) for line in log.splitlines(keepends=True))
+        log = b"".join(_upgraded_line(line, step) for line in whole_lines(log)[0])
     return log
 
 
 def _upgraded_line(line: bytes, step: Callable[[Json], Json]) -> bytes:
     try:
-        entry = json.loads(line)
+        entry = unsealed(line)
     except ValueError:
-        return line
-    return durable.encoded(step(entry)) + b"\n"
+        return line + b"\n"
+    return sealed(durable.encoded(step(entry))) + b"\n"
 
 
 def bring_up_to_date(data_dir: Path) -> None:

@@ -22,6 +22,7 @@ from .. import durable
 from .folder import PHOTO_FILE, TallyFolder
 from .log import MALFORMED
 from .presets import Preset
+from .seal import unsealed
 
 ROLES: tuple[Role, ...] = get_args(Role)
 SEARCH_DIGITS = 8
@@ -82,7 +83,7 @@ def read_outcome(folder: TallyFolder, search_key: str, known: Outcome | None = N
         inode = path.stat().st_ino
         if isinstance(known, Automatic) and known.inode == inode:
             return known
-        finding = Finding.from_json(json.loads(path.read_bytes()))
+        finding = Finding.from_json(unsealed(path.read_bytes()))
         outlines = b"".join(found.outline.astype("<f8").tobytes() + bytes([found.stray]) for found in finding.objects)
         return Automatic(finding, search_key[:SEARCH_DIGITS] + hashlib.sha256(outlines).hexdigest()[:6], inode)
     except FileNotFoundError:

@@ -57,7 +57,7 @@ class Preset:
     def form(self, kind: Kind) -> list[Json]:
         units = Units.of("metric", "plain")
         own = [{"name": name} | each.described(getattr(self, name), units, kind.trade) for name, each in FIELDS.items()]
-        return self.terms.form(kind.trade) + own
+        return [each | {"carries_over": each["name"] not in OF_ONE_TALLY} for each in self.terms.form(kind.trade) + own]
 
     def edited(self, values: object, kind: Kind) -> "Preset":
         """For this kind, with some or all of `form` filled in. Once changed, it no longer goes by its name."""
@@ -104,7 +104,8 @@ class Presets:
 
     def activate(self, name: object) -> None:
         with self._lock:
-            self._write(self.all(), self.named(name).name)
+            if (wanted := self.named(name)) != self.active():
+                self._write(self.all(), wanted.name)
 
     def save(self, preset: Preset, replacing: str | None = None) -> None:
         """Add or change one, and make it the active one."""

@@ -23,6 +23,7 @@ from .log import Entry
 from .photos import Automatic, Search
 from .presets import Preset, Presets
 from .recent import Recent
+from .seal import sealed
 from .shelf import Shelf
 from .summary import Summary
 from .tally import Tally, setup_values
@@ -118,7 +119,7 @@ class Store:
         self.require_room()
         with self.drafts.folder() as scratch:
             (draft := TallyFolder(scratch / tally_id)).make()
-            _, photo_values = upload.stage(checked_id(upload.id), draft.photos, role)
+            _, photo_values = upload.stage(checked_id(upload.id), draft.photos, role, self.clock.now())
             durable.write_new(draft.log, self._entry(Edit("create", values | photo_values), "", tally_id).line())
             return self.move_in(draft)
 
@@ -138,10 +139,11 @@ class Store:
         folder, photo_id = self.folder(tally_id), checked_id(upload.id)
         self.require_room()
         with self.drafts.folder() as scratch:
-            file, values = upload.stage(photo_id, scratch, role)
+            file, values = upload.stage(photo_id, scratch, role, self.clock.now())
             with locked(folder.path):
                 tally = self._load(folder)
                 if photo_id in tally.log.values["photos"]:
+                    folder.sync()
                     return photo_id
                 if len(tally.photos) >= MAX_PHOTOS_IN_A_TALLY:
                     message = f"A tally may have {MAX_PHOTOS_IN_A_TALLY} photos. Start another in the same lot."
@@ -165,6 +167,7 @@ class Store:
         with locked(folder.path):
             tally = self._load(folder)
             if entry_id in tally.log.by_id:
+                folder.sync()
                 return tally
             edit = make(tally)
             if not edit.values and not edit.target:
@@ -186,6 +189,7 @@ class Store:
             tally = self._load(folder)
             if new := [entry for entry in entries if entry.id not in tally.log.by_id]:
                 self._append(tally, new)
+            folder.sync()
         return bool(new)
 
     def mend_times(self) -> None:
@@ -218,7 +222,7 @@ class Store:
             if isinstance(outcome, TallyError):
                 durable.write(folder.failure(search.key), durable.encoded(outcome.to_json()))
             elif not isinstance(self._load(folder).outcomes.get(search.key), Automatic):
-                durable.write(folder.result(search.key), outcome)
+                durable.write(folder.result(search.key), sealed(outcome))
             self._announce(self._kept.keep(Tally.read(folder, self._kept.get(tally_id))))
 
     def retry(self, tally_id: str) -> Tally:
@@ -291,7 +295,10 @@ class Store:
                 if not TallyFolder(self.tallies_dir / tally_id).is_signed(indexed.get(tally_id)):
                     self.refresh(tally_id)
             self._indexed_generation = generation
-        self.mend_times()
+        if self.is_indexed:
+            self.mend_times()
+        else:  # The index was found damaged on the way, and has been begun afresh.
+            self.catch_up(should_stop)
 
     def _entry(self, edit: Edit, by: str, entry_id: str) -> Entry:
         return Entry(entry_id, self.clock.stamp(), by, edit.action, edit.values, edit.target)

@@ -119,8 +119,18 @@ def requests(folder):
         }
         times = {name: timed_ms(action, client.cpu_s) for name, action in cases.items()}
     times["The same: the library call"] = timed_ms(lambda _: measure(photo, logs), time.process_time)
+    upload, sending, library = list(times.values())[-3:]
+    ratios = (f"{(upload[part] - sending[part]) / library[part]:.2f}" for part in (0, 1))
     rows = [(name, f"{wall:.0f}", f"{cpu:.0f}") for name, (wall, cpu) in times.items()]
-    write_table(DOCS / "page.md", "requests", [("Request", "Wall, ms", "CPU, ms"), *rows])
+    write_table(
+        DOCS / "page.md",
+        "requests",
+        [
+            ("Request", f"Wall, ms, at a load of {os.getloadavg()[0]:.0f}", "CPU, ms"),
+            *rows,
+            ("Upload to result, less the transfer, over the library call", *ratios),
+        ],
+    )
 
 
 def transfer(client, jpeg):

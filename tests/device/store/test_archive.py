@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -75,8 +76,8 @@ def test_an_archive_that_was_unpacked_and_zipped_again_still_imports(store, open
 def test_names_in_an_archive_lead_nowhere_and_a_damaged_tally_keeps_no_other_out(store, open_store, tmp_path):
     good, bad, office = measured(store), measured(store), open_store("office")
     members = members_of(archive_of(store))
-    log = f"tallies/{bad.id}/log.jsonl"
-    members[log] = members[log].replace(b'suffix":"jpg"', b'suffix":"/../../../../stray"')
+    log, created = f"tallies/{bad.id}/log.jsonl", bad.log.entries[0]
+    members[log] = replace(created, values=created.values | {f"photos/{bad.id}/suffix": "/../../../../stray"}).line()
     strays = ("../stray", f"{tmp_path}/stray", f"tallies/{good.id}/photos/../../stray", "kinds/../stray")
     outcome = import_archive(office, zipped(members | dict.fromkeys(strays, "x")))
     assert (office.ids(), len(outcome.problems)) == ([good.id], 1)

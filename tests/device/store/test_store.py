@@ -12,6 +12,7 @@ from tallycam.device.clock import Clock
 from tallycam.device.store import Filter, Preset, migration
 from tallycam.device.store import store as store_module
 from tallycam.device.store.folder import new_id
+from tallycam.device.store.log import Log
 from tallycam.pipeline.errors import TallyError
 from tallycam.pipeline.rules import Terms
 from tests.device.store.made import FOUR_METRES, blank_jpeg, edit, files_of, measured, object_ids, refused, upload
@@ -61,6 +62,12 @@ def test_photos_go_in_the_order_in_which_they_were_taken(store):
     assert tally.details.time.replace(tzinfo=None) == datetime(2026, 5, 31, 10, 0, 1)
 
 
+def test_only_a_fresh_photo_takes_the_boxs_place(store):
+    fresh, old = (blank_jpeg(taken_at=at) for at in (f"{store.clock.now():%Y:%m:%d %H:%M:%S}", "2020:05:31 10:00:00"))
+    places = [store.get(store.add_tally(upload(photo, place=(58.0, 26.0)))).details.place for photo in (fresh, old)]
+    assert places == [(58.0, 26.0), None]
+
+
 def test_a_line_cut_short_by_a_crash_is_passed_over_and_then_written_over(store, open_store):
     tally = measured(store)
     with tally.folder.log.open("ab") as log:
@@ -78,6 +85,14 @@ def test_a_damaged_line_makes_the_total_incomplete(store, open_store):
     result = open_store().get(tally.id).result
     assert not result.totals.complete
     assert result.warnings[0].code == "log_damaged"
+
+
+def test_no_flipped_bit_changes_a_log_unnoticed(store):
+    tally = edit(store, edit(store, measured(store), "details", values={"lot": "1"}), "details", values={"lot": "2"})
+    sound = tally.folder.log.read_bytes()
+    for place in range(len(sound)):
+        log = Log().extended(sound[:place] + bytes([sound[place] ^ 1 << place % 8]) + sound[place + 1 :])
+        assert log.damaged_lines or (log.entries, log.size_bytes) == (tally.log.entries, len(sound))
 
 
 def test_a_damaged_result_is_measured_again(store, open_store):
