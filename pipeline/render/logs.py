@@ -11,12 +11,12 @@ from ..geometry import Floats, Point
 from ..photo import Pixels
 from .backdrops import forest_road
 from .camera import Camera
-from .canvas import finish
+from .canvas import Sprite, finish
 from .cover import uncovered
 from .placard import PAPER, SHEET, Placard
 from .shot import Shot, as_found
 from .stack import PACKING, Stack, build_stack
-from .wood import SPECIES, end_sprite, side_sprites
+from .wood import SPECIES, Species, end_sprite, side_sprites
 
 LOG_LENGTH_MM = 3000
 LIT_DEPTH_MM = 400
@@ -100,20 +100,8 @@ def _paint(stack: Stack, camera: Camera, placards: Sequence[Placard]) -> Pixels:
     rng = np.random.default_rng([stack.seed, 2])
     species = SPECIES[stack.seed % len(SPECIES)]
     canvas = forest_road(camera, rng)
-    count = len(stack.looks)
-    tints = (
-        rng.uniform(0.9, 1.08)
-        * (1.06 - rng.gamma(2, 0.06, (count, 1)))
-        * (1 + rng.normal(0, 0.03, (count, 1)) * (-0.5, 0.3, 2))
-    )
-    tints *= (1 - stack.patches[:, 2, 2:] / 500).clip(0.6, 1.05)
+    tints, ends = _tints(stack, rng), _end_sprites(stack, species, camera)
     long_side, lit_side, shaded_side = side_sprites(species, rng)
-    usual_px = np.median(stack.diameters_mm) * camera.focal_px / camera.distance_mm
-    side_px = int(np.clip(2 ** math.ceil(math.log2(1.3 * usual_px)), 64, 512))
-    ends = [
-        end_sprite(outline, species, side_px, np.random.default_rng([stack.seed, 3, look]))
-        for look, outline in enumerate(stack.outlines[: stack.looks.max() + 1])
-    ]
 
     # Parallel logs hide each other in the order of their distance from the lens's own line through the stack.
     order = np.argsort(-np.linalg.norm(stack.patches[:, 2, :2] - camera.position[:2], axis=1))
@@ -128,6 +116,23 @@ def _paint(stack: Stack, camera: Camera, placards: Sequence[Placard]) -> Pixels:
     for placard in placards:
         placard.paste(canvas, camera)
     return finish(canvas, rng)
+
+
+def _tints(stack: Stack, rng: np.random.Generator) -> Floats:
+    """What each end's red, green and blue are multiplied by. One that lies back is in its neighbours' shade."""
+    column = (len(stack.looks), 1)
+    light = rng.uniform(0.9, 1.08) * (1.06 - rng.gamma(2, 0.06, column))
+    greyness = 1 + rng.normal(0, 0.03, column) * (-0.5, 0.3, 2)
+    return np.asarray(light * greyness * (1 - stack.patches[:, 2, 2:] / 500).clip(0.6, 1.05))
+
+
+def _end_sprites(stack: Stack, species: Species, camera: Camera) -> list[Sprite]:
+    usual_px = np.median(stack.diameters_mm) * camera.focal_px / camera.distance_mm
+    side_px = int(np.clip(2 ** math.ceil(math.log2(1.3 * usual_px)), 64, 512))
+    return [
+        end_sprite(outline, species, side_px, np.random.default_rng([stack.seed, 3, look]))
+        for look, outline in enumerate(stack.outlines[: stack.looks.max() + 1])
+    ]
 
 
 def _sides(stack: Stack, camera: Camera, depth_mm: float) -> Floats:

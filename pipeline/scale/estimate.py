@@ -19,8 +19,8 @@ from .scale import BY_TRUST, Z_90, Level, Scale, Source
 from .slant import TILT, KnownPose, Sighting, Slant, fit_slant
 from .sources import ScaleSources
 
-OUTLINE_BIAS_SD = 0.005
-"""How much the outlines of one photo run inside or outside the true edges, together."""
+OUTLINE_BIAS_SD, OUTLINE_BIAS_SD_PX = 0.006, 0.25
+"""How much the outlines of one photo run inside or outside the true edges together: of the radius, and in pixels."""
 MIN_OBJECTS_FOR_SIZE_CLUE = 12
 
 
@@ -34,9 +34,10 @@ def find_scale(
     scales, warnings = survey.scales()
     for other in scales[1:]:
         warnings += notices.disagreement(scales[0].source, other, survey.enlargement(scales[0], other))
-    if scales:
-        warnings += survey.warnings(scales[0])
-    return next(iter(scales), None), (*warnings, *notices.leaves_frame(survey.objects, finding.photo, kind))
+    scale = survey.for_objects(scales[0]) if scales else None
+    if scale:
+        warnings += survey.warnings(scale)
+    return scale, (*warnings, *notices.leaves_frame(survey.objects, finding.photo, kind))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ class Survey:
         return fit_slant(self.sighting, self.known_pose)
 
     def scales(self) -> tuple[list[Scale], list[Notice]]:
-        """The scale by each source, the most trusted first, and why any source could not be used."""
+        """The plane's scale by each source, the most trusted first, and why any source could not be used."""
         photo, saved = self.finding.photo, self.sources.saved
         scales, unused = [], []
         if self.finding.markers or replace(self.sources, saved=None, marker_side_mm=None, level=None) != ScaleSources():
@@ -90,11 +91,14 @@ class Survey:
             scales.append(replace(fitting, source="saved", level=self.sources.level or fitting.level))
         elif saved:
             unused.append(notices.SAVED_SCALE_UNFIT)
-        return [
-            self.with_height(scale) for scale in sorted(scales, key=lambda each: BY_TRUST.index(each.source))
-        ], unused
+        return sorted(scales, key=lambda scale: BY_TRUST.index(scale.source)), unused
 
-    def with_height(self, scale: Scale) -> Scale:
+    def for_objects(self, scale: Scale) -> Scale:
+        """With the doubt that comes from the objects' outlines and height. A saved scale has the first already."""
+        radii_px = self.ellipses.radii
+        bias = math.hypot(OUTLINE_BIAS_SD, OUTLINE_BIAS_SD_PX / np.median(radii_px) if len(radii_px) else 0)
+        if scale.source != "saved":
+            scale = replace(scale, uncertainty=math.hypot(scale.uncertainty, Z_90 * bias))
         return allowing_for_height(scale, self.ellipses, self.kind.form, self.finding.photo)
 
     def warnings(self, scale: Scale) -> Iterator[Notice]:
@@ -131,8 +135,7 @@ class Survey:
             homography = self._through_corners(homography)
         level = self.sources.level or judge_level(self.ellipses, reference, self.kind.form)
         scale = self.placed(homography, pose, reference.source, level)
-        error = math.hypot(reference.error, OUTLINE_BIAS_SD)
-        return replace(scale, uncertainty=math.hypot(self._slant_doubt(reference), Z_90 * error))
+        return replace(scale, uncertainty=math.hypot(self._slant_doubt(reference), Z_90 * reference.error))
 
     def _through_corners(self, near: Floats) -> Floats:
         """Four corners fix a homography by themselves, even in a photo that was cropped or warped."""

@@ -15,7 +15,7 @@ from ..geometry import Floats, Points, areas, stacked
 from ..objects import Found, Notice
 from . import notices
 from .clues import to_frame
-from .estimate import OUTLINE_BIAS_SD, Survey
+from .estimate import Survey
 from .homography import SQUARE, mapped, similarity
 from .references import END_OUT_OF_SIGHT, TAPE_SD
 from .scale import BY_TRUST, Z_90, Scale, Source
@@ -133,7 +133,7 @@ def _log_units(surveys: Sequence[Survey], stretch: Stretch, anchors: list[tuple[
     covariance = np.linalg.inv(weighted.T @ weighted)
     # One marker in several photos is off the plane by the same amount in all.
     shared_error = min((scale.uncertainty / Z_90 for _, scale in anchors), default=0)
-    shared_variance = max(shared_error**2 - OUTLINE_BIAS_SD**2 - np.diag(covariance).min(), 0)
+    shared_variance = max(shared_error**2 - np.diag(covariance).min(), 0)
     return covariance @ weighted.T @ np.divide(values, errors), covariance + shared_variance
 
 
@@ -144,7 +144,7 @@ def _scales(
         photo = survey.finding.photo
         level = survey.sources.level or ("middle" if source == "stack_length" else anchors[0][1].level)
         scale = survey.placed(to_plane @ np.linalg.inv(to_frame(photo)), pose.numbers, source, level)
-        yield survey.with_height(replace(scale, uncertainty=Z_90 * math.sqrt(variance + OUTLINE_BIAS_SD**2)))
+        yield survey.for_objects(replace(scale, uncertainty=Z_90 * math.sqrt(variance)))
 
 
 def _leaves_frame(part: Part) -> Iterator[Notice]:
