@@ -5,9 +5,11 @@ import random
 import stat
 import zipfile
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 
 from tallycam.device.store import Store
 from tallycam.device.store.archive import import_archive
+from tallycam.device.store.log import Log
 from tallycam.pipeline.errors import TallyError
 from tests.device.store import test_edits
 from tests.device.store.made import files_of
@@ -38,7 +40,7 @@ def escapes(folder, tries):
             members = {link: str(folder)} | [
                 sound | {f"{way}{name}": content for name, content in sound.items()},
                 sound | {log.replace("log.jsonl", f"{part}/{way}x.jpg"): "x" for part in ("photos", "results")},
-                sound | {log: sound[log].replace(b'"photos/', f'"photos/{way}'.replace("\\", "\\\\").encode())},
+                sound | {log: _with_photo_at(way, sound[log])},
                 sound | {f"kinds/{way}kind.toml": kind, f"kinds/{way}README.md": "x"},
                 sound | {"kinds/one/kind.toml": day.kind_file(f"{way}{number}")},
             ][where]
@@ -46,6 +48,13 @@ def escapes(folder, tries):
                 with suppress(TallyError):
                     take(io.BytesIO(day.zipped(members)))
             yield [f"{way} made {path}" for path in _all_but_the_stores_own(folder, data) - before]
+
+
+def _with_photo_at(way, log):
+    """Its CRCs are right, or it would be refused before the name is looked at."""
+    entries = Log().extended(log).entries
+    moved = ({key.replace("photos/", f"photos/{way}"): value for key, value in each.values.items()} for each in entries)
+    return b"".join(replace(entry, values=values).line() for entry, values in zip(entries, moved, strict=True))
 
 
 def _all_but_the_stores_own(folder, data):
