@@ -13,7 +13,8 @@ export function h(selector, ...rest) {
     if (name.startsWith("on")) element[name] = value;
     else if (name === "value") element.value = value ?? "";
     else if (name === "style") Object.assign(element.style, value);
-    else if (name.startsWith("aria-") ? value != null : value != null && value !== false) element.setAttribute(name, value);
+    else if (name.startsWith("aria-") ? value != null : value != null && value !== false)
+      element.setAttribute(name, value);
   }
   return element;
 }
@@ -83,5 +84,8 @@ export function topBar(title, back, ...actions) {
 /** Rows of [name, value, note]. */
 export function facts(rows) {
   const shown = rows.filter((row) => row && row[1]);
-  return h("dl.facts", shown.map(([name, value, note]) => h("div", h("dt", name), h("dd", value, note && h("small", note)))));
+  return h(
+    "dl.facts",
+    shown.map(([name, value, note]) => h("div", h("dt", name), h("dd", value, note && h("small", note)))),
+  );
 }

@@ -45,7 +45,9 @@ export function sendEdit(tally, request) {
 }
 
 export function resumeEdits() {
-  for (const key of Object.keys(localStorage).filter((name) => name.startsWith(PREFIX)).sort()) {
+  for (const key of Object.keys(localStorage)
+    .filter((name) => name.startsWith(PREFIX))
+    .sort()) {
     enqueue(key, ...JSON.parse(localStorage[key])).catch((error) => toast(error.message, "bad"));
   }
 }

@@ -11,14 +11,16 @@ export const waiting = [];
 export const outbox = new EventTarget();
 let sending = false;
 
-const settled = (request) => new Promise((resolve, reject) => {
-  request.onsuccess = () => resolve(request.result);
-  request.onerror = () => reject(request.error);
-});
+const settled = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
 const opening = indexedDB.open("outbox");
 opening.onupgradeneeded = () => opening.result.createObjectStore("photos", { keyPath: "id" });
 const database = settled(opening);
-const stored = async (action) => settled(action((await database).transaction("photos", "readwrite").objectStore("photos")));
+const stored = async (action) =>
+  settled(action((await database).transaction("photos", "readwrite").objectStore("photos")));
 const announce = (name = "change", detail = null) => outbox.dispatchEvent(new CustomEvent(name, { detail }));
 
 export const isGoing = ({ problem }) => !problem || problem.code === "offline";
@@ -31,7 +33,8 @@ export async function sendPhotos(files, { tally, role, preset }) {
     return { id, order: Date.now() + place / 1000, tally: target, file, name: file.name, role, preset };
   });
   await Promise.all(items.map((item) => stored((photos) => photos.put(item)))).catch(() =>
-    toast("This phone has no room to hold the photos. Keep the page open until they are sent.", "bad"));
+    toast("This phone has no room to hold the photos. Keep the page open until they are sent.", "bad"),
+  );
   waiting.push(...items);
   announce();
   sendAll();
@@ -53,15 +56,22 @@ export function tryAgain(item) {
 
 /** Whichever of a tally's photos arrives first makes the tally, and the others join it. */
 function send(item) {
-  const onProgress = (share) => { item.progress = share; announce("progress"); };
+  const onProgress = (share) => {
+    item.progress = share;
+    announce("progress");
+  };
   const { id, tally, file, name, role, preset } = item;
-  return post("/api/tallies", formData({ photo: new File([file], name), id: tally, photo_id: id, preset, role }), onProgress);
+  return post(
+    "/api/tallies",
+    formData({ photo: new File([file], name), id: tally, photo_id: id, preset, role }),
+    onProgress,
+  );
 }
 
 async function sendAll() {
   if (sending) return;
   sending = true;
-  for (let item; (item = waiting.find(isGoing)); ) {
+  for (let item; (item = waiting.find(isGoing));) {
     try {
       await send(item);
       announce("sent", item.tally);

@@ -9,8 +9,12 @@ export function reportButtons(address, archive) {
   };
   return [
     button("Confirm and save PDF", saver("pdf"), { symbol: "check", look: "primary big" }),
-    h(".row.even",
-      button("Excel", saver("xlsx")), button("CSV", saver("csv")), button("GeoJSON", saver("geojson")),
-      button("Archive", archive, { download: "" })),
+    h(
+      ".row.even",
+      button("Excel", saver("xlsx")),
+      button("CSV", saver("csv")),
+      button("GeoJSON", saver("geojson")),
+      button("Archive", archive, { download: "" }),
+    ),
   ];
 }

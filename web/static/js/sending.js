@@ -11,14 +11,22 @@ export function sendingStatus(signal, tally) {
   const element = h(".column");
   const bar = h("progress", { "aria-label": "Sent so far" });
   const own = () => waiting.filter((item) => !tally || item.tally === tally);
-  const showProgress = () => { bar.value = own().find(isGoing)?.progress ?? 0; };
+  const showProgress = () => {
+    bar.value = own().find(isGoing)?.progress ?? 0;
+  };
   const show = () => {
     const going = own().filter(isGoing);
     const photos = counted(going.length, "photo", "photos");
     const status = waiting.some(({ problem }) => problem?.code === "offline")
       ? h("p.notice", `The box cannot be reached. This phone holds ${photos} and keeps trying.`)
       : h(".notice.good", `Sending ${photos}…`, bar);
-    fill(element, going.length > 0 && status, own().filter((item) => !isGoing(item)).map(refusal));
+    fill(
+      element,
+      going.length > 0 && status,
+      own()
+        .filter((item) => !isGoing(item))
+        .map(refusal),
+    );
     element.hidden = !own().length;
     showProgress();
   };
@@ -29,10 +37,17 @@ export function sendingStatus(signal, tally) {
 }
 
 function refusal(item) {
-  const drop = async () => (await confirm("Discard this photo?", "The box does not have it.", "Discard")) && discard(item);
-  return h(".notice.bad.column", { role: "alert" }, item.problem.message,
-    h(".row.even",
+  const drop = async () =>
+    (await confirm("Discard this photo?", "The box does not have it.", "Discard")) && discard(item);
+  return h(
+    ".notice.bad.column",
+    { role: "alert" },
+    item.problem.message,
+    h(
+      ".row.even",
       button("Try again", () => tryAgain(item)),
       button("Save to phone", () => saveFile(item.file, item.name)),
-      button("Discard", drop)));
+      button("Discard", drop),
+    ),
+  );
 }

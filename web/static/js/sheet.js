@@ -29,11 +29,17 @@ export function sheet(title, content, { submit, onSubmit = () => true, look = "p
       }
     };
     const dismiss = button("Close", () => close(), { symbol: "close", look: "plain square" });
-    const dialog = h("dialog", { "aria-label": title, onclose: () => close() },
-      h("form", { onsubmit },
+    const dialog = h(
+      "dialog",
+      { "aria-label": title, onclose: () => close() },
+      h(
+        "form",
+        { onsubmit },
         h("header.row.tight", h("h2.grow", title), dismiss),
         h(".column", typeof content === "function" ? content(close) : content),
-        send && h("footer.column", problem, send)));
+        send && h("footer.column", problem, send),
+      ),
+    );
     document.body.append(dialog);
     dialog.showModal();
   });
@@ -42,7 +48,10 @@ export function sheet(title, content, { submit, onSubmit = () => true, look = "p
 /** `options` are {value, label, hint, symbol}. Resolves to the chosen value. */
 export function choose(title, options) {
   return sheet(title, (close) =>
-    options.filter(Boolean).map(({ value, label, ...rest }) => button(label, () => close(value), { look: "choice", ...rest })));
+    options
+      .filter(Boolean)
+      .map(({ value, label, ...rest }) => button(label, () => close(value), { look: "choice", ...rest })),
+  );
 }
 
 export const confirm = (title, text, submit) => sheet(title, h("p", text), { submit });
@@ -50,19 +59,46 @@ export const confirm = (title, text, submit) => sheet(title, h("p", text), { sub
 let lists = 0;
 
 /** An input for a field as the API describes it. A number is text, so that 2,5 and 16 ft can be typed. */
-export function field({ name, label, unit, hint, type = "text", choices, suggestions, value, wide, group, carries_over, ...attributes }) {
+export function field({
+  name,
+  label,
+  unit,
+  hint,
+  type = "text",
+  choices,
+  suggestions,
+  value,
+  wide,
+  group,
+  carries_over,
+  ...attributes
+}) {
   const list = suggestions?.length ? `suggestions-${++lists}` : null;
   const common = { name, value, ...attributes };
   const inputs = {
-    choice: () => h("select", common, choices.map((choice) => h("option", { value: choice.value }, choice.label))),
+    choice: () =>
+      h(
+        "select",
+        common,
+        choices.map((choice) => h("option", { value: choice.value }, choice.label)),
+      ),
     number: () => h("input", { inputmode: "decimal", autocomplete: "off", ...common }),
     lines: () => h("textarea", { rows: 3, ...common }),
   };
   const input = inputs[type]?.() ?? h("input", { type, list, autocomplete: "off", ...common });
   const isWide = wide || type === "lines" || hint?.length > 30 || choices?.some((choice) => choice.label.length > 16);
-  return h(isWide ? "label.field.wide" : "label.field",
-    h("span", label, unit && ` (${unit})`), input, hint && h("small", hint),
-    list && h("datalist", { id: list }, suggestions.map((suggestion) => h("option", { value: suggestion }))));
+  return h(
+    isWide ? "label.field.wide" : "label.field",
+    h("span", label, unit && ` (${unit})`),
+    input,
+    hint && h("small", hint),
+    list &&
+      h(
+        "datalist",
+        { id: list },
+        suggestions.map((suggestion) => h("option", { value: suggestion })),
+      ),
+  );
 }
 
 export const fields = (described) => h(".fields", described.filter(Boolean).map(field));

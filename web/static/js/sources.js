@@ -7,7 +7,12 @@ import { known } from "./state.js";
 /** `onFiles(files)` gets the phone's photos, and `onCapture()` has the box take one. */
 export function photoSources({ onFiles, onCapture }) {
   const disabled = known.setup.disk.full;
-  const files = fileButton("Choose photos", onFiles, { symbol: "photos", accept: "image/*,.heic,.heif", multiple: true, disabled });
+  const files = fileButton("Choose photos", onFiles, {
+    symbol: "photos",
+    accept: "image/*,.heic,.heif",
+    multiple: true,
+    disabled,
+  });
   const phone = (label, look, symbol) =>
     fileButton(label, onFiles, { symbol, look, accept: "image/*", capture: "environment", disabled });
   const disk = known.setup.disk.message && h(disabled ? "p.notice.bad" : "p.notice", known.setup.disk.message);

@@ -19,18 +19,32 @@ export function termsForm(kind, form, { offer = () => true, focus } = {}) {
     const inGroup = (name) => shown.filter(({ group }) => group === name);
     const folded = Object.entries(FOLDED).filter(([name]) => inGroup(name).length);
     const isOpen = (name) => name === "price" && inGroup(name)[0].value !== "";
-    fill(body, fields(inGroup("main")),
-      h("div", folded.map(([name, title]) => h("details", { open: isOpen(name) }, h("summary", title), fields(inGroup(name))))));
+    fill(
+      body,
+      fields(inGroup("main")),
+      h(
+        "div",
+        folded.map(([name, title]) => h("details", { open: isOpen(name) }, h("summary", title), fields(inGroup(name)))),
+      ),
+    );
   };
   show(form);
   const names = new Set([...(known.setup?.kinds ?? []).map(({ name }) => name), kind]);
   const kindField = field({
-    name: "kind", label: "What to count", type: "choice", value: kind,
-    choices: [...names].map((name) => ({ value: name, label: name === "any" ? "Anything, from examples" : capital(name) })),
+    name: "kind",
+    label: "What to count",
+    type: "choice",
+    value: kind,
+    choices: [...names].map((name) => ({
+      value: name,
+      label: name === "any" ? "Anything, from examples" : capital(name),
+    })),
     onchange: ({ target }) => show(target.value === kind ? form : blankForm(target.value)),
   });
   const changed = (entered) =>
-    Object.fromEntries(shown.filter(({ name, value }) => entered[name] !== value).map(({ name }) => [name, entered[name]]));
+    Object.fromEntries(
+      shown.filter(({ name, value }) => entered[name] !== value).map(({ name }) => [name, entered[name]]),
+    );
   return { elements: [kindField, body], changed };
 }
 
@@ -39,12 +53,20 @@ export function editPreset(preset) {
   const { kind, form } = preset ?? { kind: "logs", form: blankForm("logs") };
   const terms = termsForm(kind, form, { offer: (each) => each.carries_over });
   const deleteIt = async (close) => {
-    if (!(await confirm(`Delete “${preset.name}”?`, "Tallies that were made with it keep their terms.", "Delete"))) return;
+    if (!(await confirm(`Delete “${preset.name}”?`, "Tallies that were made with it keep their terms.", "Delete")))
+      return;
     known.setup = await remove(`/api/presets?${query({ name: preset.name })}`);
     close();
   };
   const content = (close) => [
-    field({ name: "name", label: "Name", value: preset?.name, placeholder: "Spruce 4.8 m", required: true, maxlength: 200 }),
+    field({
+      name: "name",
+      label: "Name",
+      value: preset?.name,
+      placeholder: "Spruce 4.8 m",
+      required: true,
+      maxlength: 200,
+    }),
     terms.elements,
     preset && button("Delete this preset", () => deleteIt(close), { symbol: "bin", look: "plain danger" }),
   ];

@@ -51,9 +51,13 @@ export function watchGestures(element, { tap, grab, move, rest }) {
     rest();
   };
 
-  element.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    move(at(event), at(event), Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)));
-    rest();
-  }, { passive: false });
+  element.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      move(at(event), at(event), Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)));
+      rest();
+    },
+    { passive: false },
+  );
 }

@@ -23,7 +23,16 @@ export function stroke(context, path, colour, width, dashes = []) {
 }
 
 export function cross(context, [x, y], reach, colour, width) {
-  const arms = [[[x - reach, y - reach], [x + reach, y + reach]], [[x + reach, y - reach], [x - reach, y + reach]]];
+  const arms = [
+    [
+      [x - reach, y - reach],
+      [x + reach, y + reach],
+    ],
+    [
+      [x + reach, y - reach],
+      [x - reach, y + reach],
+    ],
+  ];
   stroke(context, pathOf(arms, false), colour, width);
 }
 
@@ -46,11 +55,18 @@ export function paintObjects(context, objects, px) {
 export function paintLabels(context, objects, px) {
   const radii = objects.map(({ radius }) => radius).sort((a, b) => a - b);
   const paint = radii[radii.length >> 1] / px < NUMBER_MIN_RADIUS_PX ? paintDots : paintNumbers;
-  paint(context, objects.filter(({ number }) => number), px);
+  paint(
+    context,
+    objects.filter(({ number }) => number),
+    px,
+  );
 }
 
 function paintDots(context, objects, px) {
-  for (const [fillStyle, widening] of [[SHADE, 1.6], ["#fff", 1]]) {
+  for (const [fillStyle, widening] of [
+    [SHADE, 1.6],
+    ["#fff", 1],
+  ]) {
     context.fillStyle = fillStyle;
     for (const { centre, radius } of objects) {
       context.beginPath();
@@ -64,8 +80,18 @@ function paintNumbers(context, objects, px) {
   context.save();
   context.scale(px, px);
   context.setLineDash([]);
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", fillStyle: "#fff", strokeStyle: SHADE, lineWidth: 3 });
-  for (const { number, centre: [x, y], radius } of objects) {
+  Object.assign(context, {
+    textAlign: "center",
+    textBaseline: "middle",
+    fillStyle: "#fff",
+    strokeStyle: SHADE,
+    lineWidth: 3,
+  });
+  for (const {
+    number,
+    centre: [x, y],
+    radius,
+  } of objects) {
     const size = Math.round(Math.max(7, Math.min(18, (radius / px) * Math.min(0.9, 2.6 / String(number).length))));
     context.font = `700 ${size}px system-ui, sans-serif`;
     context.strokeText(number, x / px, y / px);
@@ -104,7 +130,12 @@ export function paintMagnifier(context, image, photoWidth, point, zoom, [left, t
   context.clip(lens);
   Object.assign(context, { fillStyle: "#000" }).fill(lens);
   context.drawImage(image, x - point[0] * zoom, y - point[1] * zoom, image.width * enlarged, image.height * enlarged);
-  const hairs = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(([dx, dy]) => [5, radius].map((far) => [x + dx * far, y + dy * far]));
+  const hairs = [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ].map(([dx, dy]) => [5, radius].map((far) => [x + dx * far, y + dy * far]));
   stroke(context, pathOf(hairs, false), HIGHLIGHT, 1);
   context.restore();
   stroke(context, lens, HIGHLIGHT, 3);

@@ -2,7 +2,16 @@
 
 import { h } from "../dom.js";
 import { watchGestures } from "./gestures.js";
-import { HIGHLIGHT, paintHandle, paintLabels, paintMagnifier, paintObjects, paintPicked, pathOf, stroke } from "./paint.js";
+import {
+  HIGHLIGHT,
+  paintHandle,
+  paintLabels,
+  paintMagnifier,
+  paintObjects,
+  paintPicked,
+  pathOf,
+  stroke,
+} from "./paint.js";
 
 const LIVE_OBJECTS = 200; // With more in sight, a gesture moves a ready-made picture of them instead.
 const SNAPSHOT_PX = 1600;
@@ -27,7 +36,13 @@ export class Viewer {
   #photo = [1, 1];
   #box = [0, 0];
   #view = { zoom: 1, x: 0, y: 0 };
-  #image; #snapshot; #lasso; #magnified; #frame; #settling; #followed;
+  #image;
+  #snapshot;
+  #lasso;
+  #magnified;
+  #frame;
+  #settling;
+  #followed;
   #moving = false;
 
   constructor() {
@@ -42,7 +57,10 @@ export class Viewer {
       },
       rest: () => {
         clearTimeout(this.#settling);
-        this.#settling = setTimeout(() => { this.#moving = false; this.redraw(); }, SETTLE_MS);
+        this.#settling = setTimeout(() => {
+          this.#moving = false;
+          this.redraw();
+        }, SETTLE_MS);
       },
     });
   }
@@ -66,7 +84,11 @@ export class Viewer {
   /** Brings an object to the middle, with its neighbours in sight. */
   focus(object) {
     this.#followed = object;
-    this.#place(object.centre, this.#box.map((side) => side / 2), Math.min(...this.#box) / (object.reach * 5));
+    this.#place(
+      object.centre,
+      this.#box.map((side) => side / 2),
+      Math.min(...this.#box) / (object.reach * 5),
+    );
   }
 
   /** Zooms in on an object where it is, until it is large enough for a finger. */
@@ -86,7 +108,10 @@ export class Viewer {
   }
 
   redraw() {
-    this.#frame ??= requestAnimationFrame(() => { this.#frame = null; this.#paint(); });
+    this.#frame ??= requestAnimationFrame(() => {
+      this.#frame = null;
+      this.#paint();
+    });
   }
 
   get #fitZoom() {
@@ -129,7 +154,9 @@ export class Viewer {
     if (distance(point, this.#within(point)) > 0) return;
     this.#context.resetTransform();
     const gap = (object) => distance(point, object.centre) - object.radius;
-    const near = this.objects.filter((object) => distance(point, object.centre) < object.reach + REACH_PX / this.#view.zoom);
+    const near = this.objects.filter(
+      (object) => distance(point, object.centre) < object.reach + REACH_PX / this.#view.zoom,
+    );
     near.sort((a, b) => gap(a) - gap(b));
     const under = near.filter((object) => this.#context.isPointInPath(object.path, ...point));
     const hit = under.find((object) => object.counted) ?? under[0];
@@ -141,29 +168,45 @@ export class Viewer {
     const [handle] = (this.tool.handles?.() ?? []).sort((a, b) => away(a) - away(b));
     if (!handle || away(handle) > REACH_PX + 4) return null;
     const [home, grabbed] = [handle.point, this.#toPhoto(at)];
-    const magnify = (point) => { this.#magnified = point; this.redraw(); };
+    const magnify = (point) => {
+      this.#magnified = point;
+      this.redraw();
+    };
     magnify(home);
     return {
       move: (to) => {
         magnify(this.#within(this.#toPhoto(to).map((value, axis) => home[axis] + value - grabbed[axis])));
         handle.move(this.#magnified);
       },
-      drop: () => { magnify(null); handle.drop?.(); },
-      cancel: () => { magnify(null); handle.move(home); },
+      drop: () => {
+        magnify(null);
+        handle.drop?.();
+      },
+      cancel: () => {
+        magnify(null);
+        handle.move(home);
+      },
     };
   }
 
   #grabLasso(at) {
     if (!this.tool.lasso) return null;
     const points = (this.#lasso = [this.#within(this.#toPhoto(at))]);
-    const cancel = () => { this.#lasso = null; this.#moving = false; this.redraw(); };
+    const cancel = () => {
+      this.#lasso = null;
+      this.#moving = false;
+      this.redraw();
+    };
     return {
       move: (to) => {
         const point = this.#within(this.#toPhoto(to));
         if (distance(point, points.at(-1)) * this.#view.zoom > 5) points.push(point);
         this.redraw();
       },
-      drop: () => { cancel(); if (points.length > 2) this.tool.lasso(points); },
+      drop: () => {
+        cancel();
+        if (points.length > 2) this.tool.lasso(points);
+      },
       cancel,
     };
   }
@@ -174,7 +217,8 @@ export class Viewer {
     const context = canvas.getContext("2d");
     context.scale(zoom, zoom);
     if (this.#image) context.drawImage(this.#image, 0, 0, ...this.#photo);
-    for (const paint of [paintObjects, paintLabels]) paint(context, this.objects, Math.min(4 / zoom, 1 / this.#fitZoom));
+    for (const paint of [paintObjects, paintLabels])
+      paint(context, this.objects, Math.min(4 / zoom, 1 / this.#fitZoom));
     return canvas;
   }
 
@@ -187,10 +231,12 @@ export class Viewer {
 
     const [near, far] = [this.#toPhoto([0, 0]), this.#toPhoto(this.#box)];
     const inSight = this.objects.filter(({ centre, reach }) =>
-      centre.every((value, axis) => value + reach > near[axis] && value - reach < far[axis]));
+      centre.every((value, axis) => value + reach > near[axis] && value - reach < far[axis]),
+    );
     const isCrowded = inSight.length > LIVE_OBJECTS;
     if (isCrowded) this.#snapshot ??= this.#takeSnapshot();
-    const isSharpEnough = this.#snapshot?.width >= this.#photo[0] * zoom * sharpness && inSight.length > 5 * LIVE_OBJECTS;
+    const isSharpEnough =
+      this.#snapshot?.width >= this.#photo[0] * zoom * sharpness && inSight.length > 5 * LIVE_OBJECTS;
     if (isCrowded && (this.#moving || this.#lasso || this.#magnified || isSharpEnough)) {
       context.drawImage(this.#snapshot, 0, 0, ...this.#photo);
     } else {

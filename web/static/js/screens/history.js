@@ -38,18 +38,28 @@ export async function historyScreen(signal) {
   const change = (filters, newTab = tab) => {
     Object.assign(wanted, filters);
     tab = newTab;
-    const tabButton = ([name, label]) => button(label, () => change({ lot: null }, name), { "aria-pressed": name === tab });
-    const lifter = (name, label) => button(label, () => change({ [name]: name === "lot" ? null : "" }), { symbol: "close" });
+    const tabButton = ([name, label]) =>
+      button(label, () => change({ lot: null }, name), { "aria-pressed": name === tab });
+    const lifter = (name, label) =>
+      button(label, () => change({ [name]: name === "lot" ? null : "" }), { symbol: "close" });
     const chips = [
-      wanted.lot !== null && lifter("lot", wanted.lot || "No lot"), wanted.kind && lifter("kind", capital(wanted.kind)),
-      wanted.since && lifter("since", `From ${wanted.since}`), wanted.until && lifter("until", `To ${wanted.until}`),
+      wanted.lot !== null && lifter("lot", wanted.lot || "No lot"),
+      wanted.kind && lifter("kind", capital(wanted.kind)),
+      wanted.since && lifter("since", `From ${wanted.since}`),
+      wanted.until && lifter("until", `To ${wanted.until}`),
     ].filter(Boolean);
     fill(controls, h(".row.even", Object.entries(TABS).map(tabButton)), chips.length > 0 && h(".row", chips));
     show();
   };
   const search = h("input.grow", {
-    type: "search", value: wanted.words, placeholder: "Search", "aria-label": "Search",
-    oninput: () => { wanted.words = search.value; showSoon(150); },
+    type: "search",
+    value: wanted.words,
+    placeholder: "Search",
+    "aria-label": "Search",
+    oninput: () => {
+      wanted.words = search.value;
+      showSoon(150);
+    },
   });
   const filter = () => sheet("Filter", filterFields(setup), { submit: "Show", onSubmit: (entered) => change(entered) });
 
@@ -57,7 +67,13 @@ export async function historyScreen(signal) {
   change({});
   return [
     topBar("History", "#/"),
-    h("main.page", sendingStatus(signal), h(".row.tight", search, button("Filter", filter, { symbol: "setup" })), controls, list),
+    h(
+      "main.page",
+      sendingStatus(signal),
+      h(".row.tight", search, button("Filter", filter, { symbol: "setup" })),
+      controls,
+      list,
+    ),
   ];
 }
 
@@ -84,15 +100,23 @@ async function lines(show, showSoon) {
   if (first.indexing) return [h("p.notice", "The box is going through its tallies. More may appear."), list];
   const damage = first.damaged.length > 0 && damageNotice(first.damaged, show);
   if (!first.total) return [damage, h("p.empty", tab === "bin" ? "The bin is empty." : "No tallies to show.")];
-  const action = tab === "bin"
-    ? button("Delete for good", () => emptyBin(first.total).finally(show), { symbol: "bin", look: "danger" })
-    : button("Report", () => reportOn(wanted.lot), { symbol: "report" });
+  const action =
+    tab === "bin"
+      ? button("Delete for good", () => emptyBin(first.total).finally(show), { symbol: "bin", look: "danger" })
+      : button("Report", () => reportOn(wanted.lot), { symbol: "report" });
   return [damage, h(".row", h("h2.grow", tallies(first.total)), action), list, more];
 }
 
 function damageNotice(ids, show) {
   const setAside = async () => {
-    if (!(await confirm("Set aside?", "Reports will leave them out. Their photos stay on the box, in the folder “damaged”.", "Set aside"))) return;
+    if (
+      !(await confirm(
+        "Set aside?",
+        "Reports will leave them out. Their photos stay on the box, in the folder “damaged”.",
+        "Set aside",
+      ))
+    )
+      return;
     for (const id of ids) await post(`/api/tallies/${id}/set-aside`);
     show();
   };
@@ -101,7 +125,14 @@ function damageNotice(ids, show) {
 }
 
 async function emptyBin(count) {
-  if (!(await confirm(`Delete ${tallies(count)} for good?`, "Their photos and results cannot be brought back.", "Delete for good"))) return;
+  if (
+    !(await confirm(
+      `Delete ${tallies(count)} for good?`,
+      "Their photos and results cannot be brought back.",
+      "Delete for good",
+    ))
+  )
+    return;
   const ids = [];
   for (let offset = 0; offset < count; offset += MAX_PAGE) {
     ids.push(...(await get(`/api/tallies?${asked({ offset, limit: MAX_PAGE })}`)).tallies.map(({ id }) => id));
@@ -112,18 +143,30 @@ async function emptyBin(count) {
 
 async function lots(change) {
   const found = (await get(`/api/lots?${asked()}`)).lots;
-  const card = (lot) => h("section.card",
-    h(".row", h("h2.grow", lot.lot || "No lot"), lot.incomplete > 0 && h("small.flag", `${lot.incomplete} incomplete`)),
-    facts(lot.totals.map(totalRow)),
-    h(".row.even",
-      button(tallies(lot.tallies), () => change({ lot: lot.lot }, "tallies"), { symbol: "history" }),
-      button("Report", () => reportOn(lot.lot), { symbol: "report" })));
+  const card = (lot) =>
+    h(
+      "section.card",
+      h(
+        ".row",
+        h("h2.grow", lot.lot || "No lot"),
+        lot.incomplete > 0 && h("small.flag", `${lot.incomplete} incomplete`),
+      ),
+      facts(lot.totals.map(totalRow)),
+      h(
+        ".row.even",
+        button(tallies(lot.tallies), () => change({ lot: lot.lot }, "tallies"), { symbol: "history" }),
+        button("Report", () => reportOn(lot.lot), { symbol: "report" }),
+      ),
+    );
   const rest = found.length > MAX_PAGE && h("p.empty", "Search to find older lots.");
   return found.length ? [found.slice(0, MAX_PAGE).map(card), rest] : h("p.empty", "No lots to show.");
 }
 
 function totalRow({ kind, count, amount, unit, basis, value, currency }) {
-  const sums = [amount !== null && `${number(amount, unit === "bd ft" ? 0 : 2)} ${unit}`, value !== null && `${number(value, 2)} ${currency}`];
+  const sums = [
+    amount !== null && `${number(amount, unit === "bd ft" ? 0 : 2)} ${unit}`,
+    value !== null && `${number(value, 2)} ${currency}`,
+  ];
   return [`${number(count ?? 0)} ${kind}`, sums.filter(Boolean).join(" · ") || "–", basis];
 }
 

@@ -15,12 +15,23 @@ export async function setupScreen() {
   const paper = (size) => button(size, () => download(`/api/marker.pdf?paper=${size}`), { symbol: "download" });
   return [
     topBar("Setup", "#/"),
-    h("main.page",
-      card("Marker sheet", "With it in the photo, sizes need no ruler. Print it at 100%.", h(".row.even", ["A4", "A3", "Letter"].map(paper))),
+    h(
+      "main.page",
+      card(
+        "Marker sheet",
+        "With it in the photo, sizes need no ruler. Print it at 100%.",
+        h(".row.even", ["A4", "A3", "Letter"].map(paper)),
+      ),
       archiveCard(),
       kindsCard(),
       card("Phones", "Each phone pairs once.", button("Pair another phone", invite, { symbol: "phone" })),
-      hasBox && card("The box", "Its health, camera, calibration and settings.", button("Open the box’s status", "/box", { symbol: "box" }))),
+      hasBox &&
+        card(
+          "The box",
+          "Its health, camera, calibration and settings.",
+          button("Open the box’s status", "/box", { symbol: "box" }),
+        ),
+    ),
   ];
 }
 
@@ -32,18 +43,27 @@ function archiveCard() {
     outcome.hidden = false;
     for (const archive of files) {
       fill(outcome, told, bar);
-      const { message, problems } = await post("/api/archive", formData({ archive }), (share) => { bar.value = share; })
-        .catch((error) => ({ problems: [error.message] }));
-      told.push(message && h("p.notice.good", message), problems.slice(0, 20).map((problem) => h("p.notice.bad", problem)));
+      const { message, problems } = await post("/api/archive", formData({ archive }), (share) => {
+        bar.value = share;
+      }).catch((error) => ({ problems: [error.message] }));
+      told.push(
+        message && h("p.notice.good", message),
+        problems.slice(0, 20).map((problem) => h("p.notice.bad", problem)),
+      );
     }
     fill(outcome, told);
   };
   const free = `${number(known.setup.disk.free_bytes / 1e9, 1)} GB are free on the box.`;
-  return card("Archive", `One file with every photo, correction, preset and kind. ${free}`,
-    h(".row.even",
+  return card(
+    "Archive",
+    `One file with every photo, correction, preset and kind. ${free}`,
+    h(
+      ".row.even",
       button("Export all", "/api/archive", { symbol: "download", download: "" }),
-      fileButton("Import", importAll, { symbol: "upload", accept: ZIP, multiple: true })),
-    outcome);
+      fileButton("Import", importAll, { symbol: "upload", accept: ZIP, multiple: true }),
+    ),
+    outcome,
+  );
 }
 
 function kindsCard() {
@@ -56,8 +76,16 @@ function kindsCard() {
   const show = () => {
     const kinds = known.setup.kinds.filter(({ own }) => own);
     list.hidden = !kinds.length;
-    fill(list, kinds.map(({ name }) =>
-        h(".row.tight", h("b.grow", name), button(`Delete ${name}`, () => drop(name), { symbol: "bin", look: "square" }))));
+    fill(
+      list,
+      kinds.map(({ name }) =>
+        h(
+          ".row.tight",
+          h("b.grow", name),
+          button(`Delete ${name}`, () => drop(name), { symbol: "bin", look: "square" }),
+        ),
+      ),
+    );
   };
   const add = async ([kind]) => {
     toast(`The kind ${(await post("/api/kinds", formData({ kind }))).name} has been added.`);
@@ -65,8 +93,12 @@ function kindsCard() {
     show();
   };
   show();
-  return card("Kinds", "To count something new, take a photo with the preset Anything, tap an example, and save it as a kind.",
-    list, fileButton("Upload a zipped kind", add, { symbol: "upload", accept: ZIP }));
+  return card(
+    "Kinds",
+    "To count something new, take a photo with the preset Anything, tap an example, and save it as a kind.",
+    list,
+    fileButton("Upload a zipped kind", add, { symbol: "upload", accept: ZIP }),
+  );
 }
 
 async function invite() {
@@ -75,12 +107,21 @@ async function invite() {
     const effect = "The box gets a new PIN, and its printed card stops working. This phone stays paired.";
     if (await confirm("Unpair all other phones?", effect, "Unpair")) show(await post("/api/pairing/renew"));
   };
-  const show = ({ pin, qr, link }) => fill(content,
-    ["127.0.0.1", "localhost", "[::1]"].includes(new URL(link).hostname)
-      ? h("p", "On the phone, open this computer’s address and enter this PIN. The server must run with --host 0.0.0.0.")
-      : [h("img", { src: qr, alt: "The QR code that pairs a phone" }), h("p", `Scan this, or open ${location.host} and enter`)],
-    h("p.pin", `${pin.slice(0, 4)} ${pin.slice(4)}`),
-    button("Unpair all other phones", renew, { look: "plain danger" }));
+  const show = ({ pin, qr, link }) =>
+    fill(
+      content,
+      ["127.0.0.1", "localhost", "[::1]"].includes(new URL(link).hostname)
+        ? h(
+            "p",
+            "On the phone, open this computer’s address and enter this PIN. The server must run with --host 0.0.0.0.",
+          )
+        : [
+            h("img", { src: qr, alt: "The QR code that pairs a phone" }),
+            h("p", `Scan this, or open ${location.host} and enter`),
+          ],
+      h("p.pin", `${pin.slice(0, 4)} ${pin.slice(4)}`),
+      button("Unpair all other phones", renew, { look: "plain danger" }),
+    );
   show(await get("/api/pairing"));
   await sheet("Pair another phone", content);
 }

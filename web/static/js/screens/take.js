@@ -26,13 +26,17 @@ export async function takeScreen(signal) {
     open((await post("/api/box/capture")).id);
   };
   return [
-    h("header.bar",
+    h(
+      "header.bar",
       h("a.brand", { href: "#/" }, h("img", { src: "/static/logo.svg", alt: "", width: 32, height: 32 }), "tallycam"),
       button("History", "#/history", { symbol: "history", look: "plain" }),
-      button("Setup", "#/setup", { symbol: "setup", look: "plain square" })),
-    h("main.page.take",
+      button("Setup", "#/setup", { symbol: "setup", look: "plain square" }),
+    ),
+    h(
+      "main.page.take",
       h(".column", presetCard(), sendingStatus(signal), photoSources({ onFiles, onCapture })),
-      latest(signal)),
+      latest(signal),
+    ),
   ];
 }
 
@@ -48,7 +52,11 @@ function presetCard() {
   const card = h("section.card.presets");
   const chips = h(".chips", { role: "group", "aria-label": "Presets" });
   const then = (action) => async () => {
-    try { await action(); } finally { show(); }
+    try {
+      await action();
+    } finally {
+      show();
+    }
   };
   const activate = async (name) => {
     known.setup.active = name;
@@ -58,15 +66,32 @@ function presetCard() {
   };
   const show = () => {
     const active = activePreset();
-    const chip = ({ name }) => button(name, then(() => activate(name)), { "aria-pressed": name === active.name });
+    const chip = ({ name }) =>
+      button(
+        name,
+        then(() => activate(name)),
+        { "aria-pressed": name === active.name },
+      );
     const line = termsLine(active.form) || (active.kind === "any" ? "Tap an example in the photo" : "No terms set");
     const { scrollLeft } = chips;
     fill(chips, known.setup.presets.map(chip));
-    fill(card,
+    fill(
+      card,
       h(".row.tight", chips, button("New preset", then(editPreset), { symbol: "plus", look: "square" })),
-      h(".row.tight", h("p.grow", line), button("Edit", then(() => editPreset(active)), { symbol: "edit", look: "plain" })));
+      h(
+        ".row.tight",
+        h("p.grow", line),
+        button(
+          "Edit",
+          then(() => editPreset(active)),
+          { symbol: "edit", look: "plain" },
+        ),
+      ),
+    );
     chips.scrollLeft = scrollLeft;
-    requestAnimationFrame(() => chips.querySelector("[aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" }));
+    requestAnimationFrame(() =>
+      chips.querySelector("[aria-pressed=true]").scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
   };
   show();
   return card;
@@ -86,11 +111,18 @@ function latest(signal) {
 }
 
 function firstSteps() {
-  return h(".card",
+  return h(
+    ".card",
     h("h2", "Your first tally"),
-    h("ol.steps",
-      h("li", "Hold the marker sheet flat against the ends, or lay it on the table. You can also set a ruler afterwards."),
+    h(
+      "ol.steps",
+      h(
+        "li",
+        "Hold the marker sheet flat against the ends, or lay it on the table. You can also set a ruler afterwards.",
+      ),
       h("li", "Stand square to the stack, with all of it in the picture."),
-      h("li", "Take the photo. It is counted here, with no network.")),
-    button("Print the marker sheet", "#/setup", { symbol: "report" }));
+      h("li", "Take the photo. It is counted here, with no network."),
+    ),
+    button("Print the marker sheet", "#/setup", { symbol: "report" }),
+  );
 }

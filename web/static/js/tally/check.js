@@ -3,8 +3,12 @@
 import { attempt, button, h, toast } from "../dom.js";
 import { describe, reshaper } from "./select.js";
 
-export const doubtfulOf = (view) => view.photos.flatMap((photo) =>
-  Object.entries(photo.objects).filter(([, { doubtful }]) => doubtful).map(([name]) => ({ photo: photo.id, id: `${photo.result_key}.${name}` })));
+export const doubtfulOf = (view) =>
+  view.photos.flatMap((photo) =>
+    Object.entries(photo.objects)
+      .filter(([, { doubtful }]) => doubtful)
+      .map(([name]) => ({ photo: photo.id, id: `${photo.result_key}.${name}` })),
+  );
 
 export function checkTool({ session, viewer, open }) {
   const doubtful = doubtfulOf(session.view);
@@ -31,11 +35,19 @@ export function checkTool({ session, viewer, open }) {
   queueMicrotask(() => attempt(next));
   return {
     ...reshaper(session, viewer),
-    bar: () => session.pickedObjects.length === 1 && [
-      h(".row.tight", h(".grow", describe(session, session.pickedObjects[0])), h("b", `${place + 1} of ${doubtful.length}`)),
-      h(".row.even",
-        button("Remove", decide("remove"), { symbol: "close" }), button("Skip", next),
-        button("Keep", decide("restore"), { symbol: "check", look: "primary" })),
-    ],
+    bar: () =>
+      session.pickedObjects.length === 1 && [
+        h(
+          ".row.tight",
+          h(".grow", describe(session, session.pickedObjects[0])),
+          h("b", `${place + 1} of ${doubtful.length}`),
+        ),
+        h(
+          ".row.even",
+          button("Remove", decide("remove"), { symbol: "close" }),
+          button("Skip", next),
+          button("Keep", decide("restore"), { symbol: "check", look: "primary" }),
+        ),
+      ],
   };
 }

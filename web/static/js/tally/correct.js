@@ -30,8 +30,16 @@ export function correctPanel({ session, viewer, open }, first = session.view.kin
     if (!tool) return use(first);
     if (photoId !== session.photo.id && current !== "check") return use(current);
     const offered = Object.entries(TOOLS).filter(([, [, , suits]]) => suits?.(session.view) ?? true);
-    const choose = (name) => { session.picked.clear(); use(name); };
-    fill(chooser, offered.map(([name, [label]]) => h("button", { "aria-pressed": name === current, onclick: () => choose(name) }, icon(name), label)));
+    const choose = (name) => {
+      session.picked.clear();
+      use(name);
+    };
+    fill(
+      chooser,
+      offered.map(([name, [label]]) =>
+        h("button", { "aria-pressed": name === current, onclick: () => choose(name) }, icon(name), label),
+      ),
+    );
     fill(bar, session.photo.state === "done" ? tool.bar() : h("p.soft", "This photo has no result to correct."));
     viewer.redraw();
   };

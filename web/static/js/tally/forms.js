@@ -13,20 +13,28 @@ export function editTerms(session, focus) {
   const { kind, form, revision } = session.view;
   const terms = termsForm(kind.name, form, { focus });
   const usePreset = async (close) => {
-    const options = known.setup.presets.map(({ name, form: own }) => ({ value: name, label: name, hint: termsLine(own) }));
+    const options = known.setup.presets.map(({ name, form: own }) => ({
+      value: name,
+      label: name,
+      hint: termsLine(own),
+    }));
     const preset = await choose("Use a preset", options);
     if (!preset) return;
     close();
     await session.edit({ action: "terms", preset });
   };
-  const onSubmit = (entered) => session.edit({ action: "terms", revision, values: { kind: entered.kind, ...terms.changed(entered) } });
+  const onSubmit = (entered) =>
+    session.edit({ action: "terms", revision, values: { kind: entered.kind, ...terms.changed(entered) } });
   const content = (close) => [terms.elements, known.setup && button("Use a preset instead", () => usePreset(close))];
   return sheet("Terms of this tally", content, { submit: "Save", onSubmit });
 }
 
 export async function editDetails(session) {
   const { details, revision } = session.view;
-  const recent = await get("/api/tallies?limit=50").then(({ tallies }) => tallies, () => []);
+  const recent = await get("/api/tallies?limit=50").then(
+    ({ tallies }) => tallies,
+    () => [],
+  );
   const usedBefore = (name) => [...new Set(recent.map((tally) => tally[name]).filter(Boolean))];
   const described = [
     { name: "name", label: "Name", value: details.name, wide: true, autofocus: true },
@@ -34,11 +42,20 @@ export async function editDetails(session) {
     { name: "owner", label: "Owner", value: details.owner, suggestions: usedBefore("owner") },
     { name: "notes", label: "Notes", value: details.notes, type: "lines" },
     { name: "time", label: "Time", value: details.time.slice(0, 16), type: "datetime-local", wide: true },
-    { name: "place", label: "Place", value: placeText(details.place), hint: "Latitude and longitude, as in 58.38, 26.72" },
+    {
+      name: "place",
+      label: "Place",
+      value: placeText(details.place),
+      hint: "Latitude and longitude, as in 58.38, 26.72",
+    },
   ];
   const onSubmit = (entered) => {
     const changed = described.filter(({ name, value }) => entered[name].replaceAll("\r", "") !== value);
-    return session.edit({ action: "details", revision, values: Object.fromEntries(changed.map(({ name }) => [name, entered[name]])) });
+    return session.edit({
+      action: "details",
+      revision,
+      values: Object.fromEntries(changed.map(({ name }) => [name, entered[name]])),
+    });
   };
   return sheet("Details", fields(described), { submit: "Save", onSubmit });
 }
@@ -46,20 +63,33 @@ export async function editDetails(session) {
 export function editMarks(session, objects) {
   const { form, units, kind, revision } = session.view;
   const [first] = objects;
-  const shared = (name) => (objects.every(({ marks }) => marks?.[name] === first.marks?.[name]) && first.marks?.[name]) || "";
+  const shared = (name) =>
+    (objects.every(({ marks }) => marks?.[name] === first.marks?.[name]) && first.marks?.[name]) || "";
   const sizeMm = { mm: 1, cm: 10, in: 25.4 }[units.size];
   const described = [
     { name: "grade", label: "Grade", value: shared("grade"), suggestions: ["A", "B", "C", "D"], autofocus: true },
-    { name: "species", label: "Species", value: shared("species"), suggestions: form.find(({ name }) => name === "species")?.suggestions },
+    {
+      name: "species",
+      label: "Species",
+      value: shared("species"),
+      suggestions: form.find(({ name }) => name === "species")?.suggestions,
+    },
     objects.length === 1 && {
-      name: "taped_mm", label: "Taped size", unit: units.size, type: "number", hint: "To check the photo against. It changes no total.",
+      name: "taped_mm",
+      label: "Taped size",
+      unit: units.size,
+      type: "number",
+      hint: "To check the photo against. It changes no total.",
       value: shared("taped_mm") && String(Number((shared("taped_mm") / sizeMm).toFixed(3))),
     },
   ].filter(Boolean);
   const onSubmit = (entered) => {
-    const values = Object.fromEntries(described.filter(({ name, value }) => entered[name] !== value).map(({ name }) => [name, entered[name]]));
+    const values = Object.fromEntries(
+      described.filter(({ name, value }) => entered[name] !== value).map(({ name }) => [name, entered[name]]),
+    );
     return session.edit({ action: "mark", revision, objects: objects.map(({ id }) => id), values });
   };
-  const title = objects.length === 1 ? `Mark ${kind.noun} ${first.number ?? ""}` : `Mark ${objects.length} ${kind.plural}`;
+  const title =
+    objects.length === 1 ? `Mark ${kind.noun} ${first.number ?? ""}` : `Mark ${objects.length} ${kind.plural}`;
   return sheet(title, fields(described), { submit: "Save", onSubmit });
 }

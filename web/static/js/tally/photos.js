@@ -8,27 +8,61 @@ import { photoSources } from "../sources.js";
 import { refreshSetup } from "../state.js";
 
 const ROLES = [
-  { value: "along", symbol: "along", label: "Along the same stack", hint: "Overlap the last photo by half", short: "Along the stack" },
+  {
+    value: "along",
+    symbol: "along",
+    label: "Along the same stack",
+    hint: "Overlap the last photo by half",
+    short: "Along the stack",
+  },
   { value: "back", symbol: "turn", label: "Its back", hint: "Front and back are averaged", short: "The back" },
-  { value: "sample", symbol: "box", label: "Another sample", hint: "Other objects, added to the total", short: "A sample" },
+  {
+    value: "sample",
+    symbol: "box",
+    label: "Another sample",
+    hint: "Other objects, added to the total",
+    short: "A sample",
+  },
 ];
-const roles = ({ kind }) => ROLES.filter(({ value }) => value !== "back" || kind.trade === "timber").map(({ short, ...role }) => role);
+const roles = ({ kind }) =>
+  ROLES.filter(({ value }) => value !== "back" || kind.trade === "timber").map(({ short, ...role }) => role);
 
 export async function addPhoto(session) {
   const [role] = await Promise.all([choose("What will the photo show?", roles(session.view)), refreshSetup()]);
   if (!role) return;
-  await sheet(ROLES.find(({ value }) => value === role).label, (close) => photoSources({
-    onFiles: (files) => sendPhotos(files, { tally: session.id, role }).then(close),
-    onCapture: () => post("/api/box/capture", { tally: session.id, role }).then(() => { close(); session.refresh(); }),
-  }));
+  await sheet(ROLES.find(({ value }) => value === role).label, (close) =>
+    photoSources({
+      onFiles: (files) => sendPhotos(files, { tally: session.id, role }).then(close),
+      onCapture: () =>
+        post("/api/box/capture", { tally: session.id, role }).then(() => {
+          close();
+          session.refresh();
+        }),
+    }),
+  );
 }
 
 export function photoList(session) {
   const { photos } = session.view;
-  const line = (photo, place) => h("li.line",
-    h(".thumbnail", photo.state === "done" && h("img", { src: `${session.address}/photos/${photo.id}/thumbnail.jpg`, alt: "", loading: "lazy" })),
-    h(".about", h("b", `${place + 1}. ${photo.name}`), h("small", photo.error ? "Failed" : ROLES.find(({ value }) => value === photo.role).short)),
-    photos.length > 1 && button(`Change photo ${place + 1}`, () => changePhoto(session, photo, place), { symbol: "edit", look: "square" }));
+  const line = (photo, place) =>
+    h(
+      "li.line",
+      h(
+        ".thumbnail",
+        photo.state === "done" &&
+          h("img", { src: `${session.address}/photos/${photo.id}/thumbnail.jpg`, alt: "", loading: "lazy" }),
+      ),
+      h(
+        ".about",
+        h("b", `${place + 1}. ${photo.name}`),
+        h("small", photo.error ? "Failed" : ROLES.find(({ value }) => value === photo.role).short),
+      ),
+      photos.length > 1 &&
+        button(`Change photo ${place + 1}`, () => changePhoto(session, photo, place), {
+          symbol: "edit",
+          look: "square",
+        }),
+    );
   return h("ul.lines", photos.map(line));
 }
 
@@ -44,6 +78,9 @@ async function changePhoto(session, photo, place) {
     [order[place], order[place + choice]] = [order[place + choice], order[place]];
     await session.edit({ action: "order", photos: order });
   } else if (choice) {
-    await session.edit({ photo: photo.id, ...(choice === "leave_out" ? { action: choice } : { action: "role", role: choice }) });
+    await session.edit({
+      photo: photo.id,
+      ...(choice === "leave_out" ? { action: choice } : { action: "role", role: choice }),
+    });
   }
 }

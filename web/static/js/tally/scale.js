@@ -11,25 +11,55 @@ const UNITS_MM = { m: 1000, cm: 10, mm: 1, ft: 304.8, in: 25.4 };
 /** `places` are where its handles start, as shares of what is in sight; `lengths` are what the user then types. */
 const SOURCES = {
   ruler: {
-    label: "Two points", hint: "On a rule or tape in the photo", symbol: "ruler", advice: "Drag the rings onto two marks of a known length.",
-    places: [[0.3, 0.5], [0.7, 0.5]], lengths: { length_mm: "Length between them" },
-    points: ({ start, end }) => [start, end], value: ([start, end], lengths) => ({ start, end, ...lengths }),
+    label: "Two points",
+    hint: "On a rule or tape in the photo",
+    symbol: "ruler",
+    advice: "Drag the rings onto two marks of a known length.",
+    places: [
+      [0.3, 0.5],
+      [0.7, 0.5],
+    ],
+    lengths: { length_mm: "Length between them" },
+    points: ({ start, end }) => [start, end],
+    value: ([start, end], lengths) => ({ start, end, ...lengths }),
   },
   stack_length_mm: {
-    label: "The stack’s taped length", hint: "Best for several photos along a stack", symbol: "along",
+    label: "The stack’s taped length",
+    hint: "Best for several photos along a stack",
+    symbol: "along",
     lengths: { length_mm: "From the first one’s outer edge to the last one’s" },
   },
   crate: {
-    label: "A crate or board", hint: "Its four corners", symbol: "box", advice: "Drag the rings onto the four corners.",
-    places: [[0.2, 0.2], [0.8, 0.2], [0.8, 0.8], [0.2, 0.8]], lengths: { length_mm: "Length", width_mm: "Width" },
-    points: ({ corners }) => corners, value: (corners, lengths) => ({ corners, ...lengths }),
+    label: "A crate or board",
+    hint: "Its four corners",
+    symbol: "box",
+    advice: "Drag the rings onto the four corners.",
+    places: [
+      [0.2, 0.2],
+      [0.8, 0.2],
+      [0.8, 0.8],
+      [0.2, 0.8],
+    ],
+    lengths: { length_mm: "Length", width_mm: "Width" },
+    points: ({ corners }) => corners,
+    value: (corners, lengths) => ({ corners, ...lengths }),
   },
   known_object: {
-    label: "One object of known size", hint: "One that you have taped", symbol: "select", advice: "Drag the ring onto the object that you taped.",
-    places: [[0.5, 0.5]], lengths: { size_mm: "Its diameter, or a long one’s length" },
-    points: ({ point }) => [point], value: ([point], lengths) => ({ point, ...lengths }),
+    label: "One object of known size",
+    hint: "One that you have taped",
+    symbol: "select",
+    advice: "Drag the ring onto the object that you taped.",
+    places: [[0.5, 0.5]],
+    lengths: { size_mm: "Its diameter, or a long one’s length" },
+    points: ({ point }) => [point],
+    value: ([point], lengths) => ({ point, ...lengths }),
   },
-  distance_mm: { label: "The distance", hint: "From the lens to the objects", symbol: "camera", lengths: { length_mm: "Distance" } },
+  distance_mm: {
+    label: "The distance",
+    hint: "From the lens to the objects",
+    symbol: "camera",
+    lengths: { length_mm: "Distance" },
+  },
 };
 
 export function scaleTool({ session, viewer, update, open }) {
@@ -42,28 +72,45 @@ export function scaleTool({ session, viewer, update, open }) {
   };
   // They are placed at the first drawing, when the picture has taken its size for this panel.
   const placed = () => (points ??= SOURCES[name].places.map((place) => viewer.pointInSight(...place)));
-  const set = (chosen) => askLengths(session, chosen, async (lengths) => {
-    const value = SOURCES[chosen].value?.(points, lengths) ?? lengths.length_mm;
-    const others = Object.fromEntries(given().map((other) => [other, null]));
-    await session.edit({ action: "scale", values: { ...others, [chosen]: value } });
-    open("result");
-  });
+  const set = (chosen) =>
+    askLengths(session, chosen, async (lengths) => {
+      const value = SOURCES[chosen].value?.(points, lengths) ?? lengths.length_mm;
+      const others = Object.fromEntries(given().map((other) => [other, null]));
+      await session.edit({ action: "scale", values: { ...others, [chosen]: value } });
+      open("result");
+    });
   const other = async () => {
     const options = Object.entries(SOURCES).map(([value, { label, hint, symbol }]) => ({ value, label, hint, symbol }));
-    const clear = given().length > 0 && { value: "none", symbol: "close", label: "Clear the scale that was set", hint: "A marker in the photo then counts" };
+    const clear = given().length > 0 && {
+      value: "none",
+      symbol: "close",
+      label: "Clear the scale that was set",
+      hint: "A marker in the photo then counts",
+    };
     const chosen = await choose("Set the scale from", [...options, clear]);
-    if (chosen === "none") return session.edit({ action: "scale", values: Object.fromEntries(given().map((each) => [each, null])) });
+    if (chosen === "none")
+      return session.edit({ action: "scale", values: Object.fromEntries(given().map((each) => [each, null])) });
     if (!SOURCES[chosen]?.places) return chosen && set(chosen);
     begin(chosen);
     update();
   };
   begin(given().find((each) => SOURCES[each].places) ?? "ruler");
   return {
-    handles: () => placed().map((point, place) => ({ point, move: (to) => { points[place] = to; } })),
+    handles: () =>
+      placed().map((point, place) => ({
+        point,
+        move: (to) => {
+          points[place] = to;
+        },
+      })),
     paint: (context, px) => stroke(context, pathOf([placed()]), COLOUR, 2 * px),
     bar: () => [
       advice(SOURCES[name].advice),
-      h(".row.even", button("Other ways", other), button("Enter length", () => set(name), { symbol: "ruler", look: "primary" })),
+      h(
+        ".row.even",
+        button("Other ways", other),
+        button("Enter length", () => set(name), { symbol: "ruler", look: "primary" }),
+      ),
     ],
   };
 }
@@ -75,10 +122,24 @@ function askLengths(session, name, onLengths) {
   const unit = isLong ? units.length : units.size;
   const stored = session.photo.sources[name];
   const before = (key) => stored && String(Number(((stored[key] ?? stored) / UNITS_MM[unit]).toFixed(4)));
-  const inputs = Object.entries(lengths).map(([key, text], place) =>
-    ({ name: key, label: text, type: "number", value: before(key), required: true, autofocus: !place, wide: true }));
+  const inputs = Object.entries(lengths).map(([key, text], place) => ({
+    name: key,
+    label: text,
+    type: "number",
+    value: before(key),
+    required: true,
+    autofocus: !place,
+    wide: true,
+  }));
   const choices = Object.keys(UNITS_MM).map((value) => ({ value, label: value }));
   const onSubmit = ({ unit: chosen, ...typed }) =>
-    onLengths(Object.fromEntries(Object.entries(typed).map(([key, text]) => [key, /[a-z"']\s*$/i.test(text) ? text : `${text} ${chosen}`])));
-  return sheet(label, [fields(inputs), field({ name: "unit", label: "Unit", type: "choice", choices, value: unit })], { submit: "Set the scale", onSubmit });
+    onLengths(
+      Object.fromEntries(
+        Object.entries(typed).map(([key, text]) => [key, /[a-z"']\s*$/i.test(text) ? text : `${text} ${chosen}`]),
+      ),
+    );
+  return sheet(label, [fields(inputs), field({ name: "unit", label: "Unit", type: "choice", choices, value: unit })], {
+    submit: "Set the scale",
+    onSubmit,
+  });
 }

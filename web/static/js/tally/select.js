@@ -23,8 +23,14 @@ export function selectTool({ session, viewer, update }) {
       const objects = session.pickedObjects;
       const toggle = button("Several", toggleSeveral, { "aria-pressed": several });
       const text = several ? "Tap each one, or draw round them." : "Tap an outline to resize, grade or remove it.";
-      const title = objects.length > 1 ? h("b", `${objects.length} ${session.view.kind.plural}`) : objects[0] && describe(session, objects[0]);
-      return [h(".row.tight", h(".grow", title ?? advice(text)), toggle), objects.length > 0 && actions(session, objects)];
+      const title =
+        objects.length > 1
+          ? h("b", `${objects.length} ${session.view.kind.plural}`)
+          : objects[0] && describe(session, objects[0]);
+      return [
+        h(".row.tight", h(".grow", title ?? advice(text)), toggle),
+        objects.length > 0 && actions(session, objects),
+      ];
     },
   };
   const toggleSeveral = () => {
@@ -35,13 +41,22 @@ export function selectTool({ session, viewer, update }) {
   };
   const lasso = (ring) => {
     const [context, path] = [h("canvas").getContext("2d"), pathOf([ring])];
-    session.pick(session.objects.filter(({ id, centre, counted }) => session.picked.has(id) || (counted && context.isPointInPath(path, ...centre))));
+    session.pick(
+      session.objects.filter(
+        ({ id, centre, counted }) => session.picked.has(id) || (counted && context.isPointInPath(path, ...centre)),
+      ),
+    );
   };
   return tool;
 }
 
 export function describe(session, object) {
-  const { kind, summary: { objects: { columns, rows } } } = session.view;
+  const {
+    kind,
+    summary: {
+      objects: { columns, rows },
+    },
+  } = session.view;
   const row = rows.find(([own]) => own === object.number) ?? [];
   const told = columns.flatMap(({ label, unit, decimals }, place) => {
     const cell = row[place];
@@ -49,18 +64,25 @@ export function describe(session, object) {
     const text = typeof cell === "number" ? `${number(cell, decimals)} ${unit}` : cell;
     return ["Grade", "Taped", "Class"].includes(label) ? `${label.toLowerCase()} ${text}` : text;
   });
-  const title = object.number ? `${capital(kind.noun)} ${object.number}` : object.isElsewhere ? "Counted in another photo" : "Not counted";
+  const title = object.number
+    ? `${capital(kind.noun)} ${object.number}`
+    : object.isElsewhere
+      ? "Counted in another photo"
+      : "Not counted";
   return h("p.described", h("b", title), " ", h("small", told.join(" · ")));
 }
 
 function actions(session, objects) {
   const edit = (request) => () => session.edit({ objects: objects.map(({ id }) => id), ...request });
-  if (objects.every(({ counted }) => !counted)) return button("Count it", edit({ action: "restore" }), { symbol: "add", look: "primary" });
+  if (objects.every(({ counted }) => !counted))
+    return button("Count it", edit({ action: "restore" }), { symbol: "add", look: "primary" });
   const [cull, disabled] = [objects.every((object) => object.cull), objects.every(({ isElsewhere }) => isElsewhere)];
-  return h(".row.even",
+  return h(
+    ".row.even",
     button("Remove", edit({ action: "remove" })),
     button("Cull", edit({ action: "mark", values: { cull: !cull } }), { "aria-pressed": cull, disabled }),
-    button("Grade, tape…", () => editMarks(session, objects), { disabled }));
+    button("Grade, tape…", () => editMarks(session, objects), { disabled }),
+  );
 }
 
 /** Handles on the one picked object: its middle and its edge or, for a fish, its snout and tail. */
@@ -74,7 +96,11 @@ export function reshaper(session, viewer) {
     }
     return draft;
   };
-  const send = (request) => attempt(() => session.edit({ object: draft.object.id, ...request })).then(() => { draft = null; viewer.redraw(); });
+  const send = (request) =>
+    attempt(() => session.edit({ object: draft.object.id, ...request })).then(() => {
+      draft = null;
+      viewer.redraw();
+    });
   const handles = () => {
     if (!present()) return [];
     const { object, centre, factor } = draft;
@@ -82,13 +108,30 @@ export function reshaper(session, viewer) {
     if (span < MIN_HANDLE_GAP_PX) return []; // A pan that began near it would resize it.
     if (object.midline) {
       const drop = () => send({ action: "ends", start: draft.start, end: draft.end });
-      return ["start", "end"].map((tip) => ({ point: draft[tip], move: (to) => { draft[tip] = to; }, drop }));
+      return ["start", "end"].map((tip) => ({
+        point: draft[tip],
+        move: (to) => {
+          draft[tip] = to;
+        },
+        drop,
+      }));
     }
     const side = object.centre[0] + 2 * object.radius > session.photo.size[0] ? -1 : 1;
     const edge = [centre[0] + side * object.radius * factor, centre[1]];
     const drop = () => send({ action: "resize", centre: draft.centre, factor: draft.factor });
-    const resize = (to) => { draft.factor = Math.max(0.1, Math.hypot(to[0] - centre[0], to[1] - centre[1]) / object.radius); };
-    return [{ point: edge, move: resize, drop }, { point: centre, move: (to) => { draft.centre = to; }, drop }];
+    const resize = (to) => {
+      draft.factor = Math.max(0.1, Math.hypot(to[0] - centre[0], to[1] - centre[1]) / object.radius);
+    };
+    return [
+      { point: edge, move: resize, drop },
+      {
+        point: centre,
+        move: (to) => {
+          draft.centre = to;
+        },
+        drop,
+      },
+    ];
   };
   const paint = (context, px) => {
     if (!present()) return;

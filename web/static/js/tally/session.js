@@ -17,7 +17,8 @@ export class Session extends EventTarget {
   problem = null;
   objects = [];
   picked = new Set();
-  #photoId; #wake;
+  #photoId;
+  #wake;
   #outlines = new Map();
 
   constructor(id, signal) {
@@ -73,7 +74,9 @@ export class Session extends EventTarget {
   /** Follows the worker, and other phones, until the screen is left. */
   async watch() {
     while (!this.signal.aborted) {
-      const woken = new Promise((resolve) => { this.#wake = resolve; });
+      const woken = new Promise((resolve) => {
+        this.#wake = resolve;
+      });
       const before = this.latest?.version;
       const isUnsent = !this.view && waiting.some((item) => item.id === this.id && isGoing(item));
       if (!isUnsent && !(document.hidden && this.view)) await this.#fetch();
@@ -85,7 +88,9 @@ export class Session extends EventTarget {
   async #fetch() {
     try {
       const wait = this.isMeasuring ? (this.latest.photos.length > 1 ? 1 : WAIT_S) : 0;
-      const view = await get(`${this.address}/view?${query({ wait, unless: this.problem ? null : this.latest?.version })}`);
+      const view = await get(
+        `${this.address}/view?${query({ wait, unless: this.problem ? null : this.latest?.version })}`,
+      );
       if (view) await this.#take(view);
     } catch (error) {
       if (!error.code) throw error;

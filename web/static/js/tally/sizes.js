@@ -6,9 +6,18 @@ import { number } from "../words.js";
 const ROWS_A_PAGE = 50;
 
 const cellText = (cell, { decimals }) => (typeof cell === "number" ? number(cell, decimals ?? 0) : (cell ?? ""));
-const cellsOf = (row, columns) => columns.map((column, place) => h(column.decimals === null ? "td" : "td.number", cellText(row[place], column)));
+const cellsOf = (row, columns) =>
+  columns.map((column, place) => h(column.decimals === null ? "td" : "td.number", cellText(row[place], column)));
 const headOf = (columns, content = ({ heading }) => heading) =>
-  h("thead", h("tr", columns.map((column, place) => h(column.decimals === null ? "th" : "th.number", { scope: "col" }, content(column, place)))));
+  h(
+    "thead",
+    h(
+      "tr",
+      columns.map((column, place) =>
+        h(column.decimals === null ? "th" : "th.number", { scope: "col" }, content(column, place)),
+      ),
+    ),
+  );
 const swatch = (colour) => h("i.swatch", { style: { background: colour } });
 const scroller = (title, table) => h(".table", { tabindex: 0, role: "region", "aria-label": title }, table);
 
@@ -25,7 +34,9 @@ export function sizesPanel({ session, viewer }) {
     },
   };
   const showObject = async (wanted) => {
-    const photo = session.view.photos.find(({ objects }) => Object.values(objects).some((each) => each.number === wanted));
+    const photo = session.view.photos.find(({ objects }) =>
+      Object.values(objects).some((each) => each.number === wanted),
+    );
     if (photo !== session.photo) await session.showPhoto(photo.id);
     const object = session.objects.find((each) => each.number === wanted);
     viewer.focus(object);
@@ -36,13 +47,20 @@ export function sizesPanel({ session, viewer }) {
     if (!summary) return fill(element, h("p.empty", "There is nothing to show yet."));
     const rows = () => element.querySelector(".objects .table");
     const { scrollLeft = 0, scrollTop = 0 } = rows() ?? {};
-    const change = (changes) => { Object.assign(state, changes); rows().scrollTop = 0; update(); };
+    const change = (changes) => {
+      Object.assign(state, changes);
+      rows().scrollTop = 0;
+      update();
+    };
     const picked = session.pickedObjects[0]?.number;
-    fill(element,
+    fill(
+      element,
       summary.histogram.bins.length > 0 && histogram(summary.histogram),
-      plainTable(summary.classes), plainTable(summary.parts),
+      plainTable(summary.classes),
+      plainTable(summary.parts),
       objectTable(summary.objects, state, { picked, reveal, change, showObject }),
-      plainTable(summary.sections));
+      plainTable(summary.sections),
+    );
     rows().scrollTo(scrollLeft, scrollTop);
     if (reveal) element.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "center" });
     reveal = false;
@@ -53,10 +71,19 @@ export function sizesPanel({ session, viewer }) {
 function histogram({ title, unit, bins }) {
   const most = Math.max(...bins.map(({ count }) => count));
   const every = Math.ceil(bins.length / 8);
-  const bar = ({ from, count }, place) => h("div",
-    h("small", count || ""), h("i", { style: { height: `${(96 * count) / most}px` } }), h("small.edge", place % every ? "" : from));
+  const bar = ({ from, count }, place) =>
+    h(
+      "div",
+      h("small", count || ""),
+      h("i", { style: { height: `${(96 * count) / most}px` } }),
+      h("small.edge", place % every ? "" : from),
+    );
   const told = bins.map(({ from, to, count }) => `${from} to ${to}: ${count}`).join("; ");
-  return h("section.card", h("h2", `${title} (${unit})`), h(".histogram", { role: "img", "aria-label": told }, bins.map(bar)));
+  return h(
+    "section.card",
+    h("h2", `${title} (${unit})`),
+    h(".histogram", { role: "img", "aria-label": told }, bins.map(bar)),
+  );
 }
 
 function plainTable({ title, columns, rows, total, colours, note }) {
@@ -66,8 +93,15 @@ function plainTable({ title, columns, rows, total, colours, note }) {
     return h("tr", cells);
   };
   const foot = total.length > 0 && h("tfoot", h("tr", cellsOf(total, columns)));
-  return rows.length > 0 && h("section.card", h("h2", title),
-    scroller(title, h("table", headOf(columns), h("tbody", rows.map(line)), foot)), note && h("small", note));
+  return (
+    rows.length > 0 &&
+    h(
+      "section.card",
+      h("h2", title),
+      scroller(title, h("table", headOf(columns), h("tbody", rows.map(line)), foot)),
+      note && h("small", note),
+    )
+  );
 }
 
 /** A page at a time, so that 5,000 rows cost no more than 50. */
@@ -80,18 +114,42 @@ function objectTable({ title, columns, rows }, state, { picked, reveal, change, 
   const page = (state.page = place < 0 ? Math.min(state.page, lastPage) : Math.floor(place / ROWS_A_PAGE));
   const first = page * ROWS_A_PAGE;
 
-  const sorter = ({ heading }, own) => h("button",
-    { onclick: () => change({ column: own, direction: own === column ? -direction : 1, page: 0 }) },
-    heading, own === column && (direction > 0 ? " ↑" : " ↓"));
+  const sorter = ({ heading }, own) =>
+    h(
+      "button",
+      { onclick: () => change({ column: own, direction: own === column ? -direction : 1, page: 0 }) },
+      heading,
+      own === column && (direction > 0 ? " ↑" : " ↓"),
+    );
   const line = (row) => {
     const onclick = () => showObject(row[0]);
-    return h("tr", { "aria-selected": row[0] === picked, tabindex: 0, onclick, onkeydown: ({ key }) => key === "Enter" && onclick() }, cellsOf(row, columns));
+    return h(
+      "tr",
+      {
+        "aria-selected": row[0] === picked,
+        tabindex: 0,
+        onclick,
+        onkeydown: ({ key }) => key === "Enter" && onclick(),
+      },
+      cellsOf(row, columns),
+    );
   };
-  const turn = (label, symbol, to) => button(label, () => change({ page: to }), { symbol, look: "square", disabled: to < 0 || to > lastPage });
-  return h("section.card.objects",
-    h(".row.tight", h("h2.grow", title), lastPage > 0 && [
-      h("small", `${first + 1}–${Math.min(first + ROWS_A_PAGE, rows.length)} of ${rows.length}`),
-      turn("Previous rows", "back", page - 1), turn("Next rows", "next", page + 1),
-    ]),
-    scroller(title, h("table", headOf(columns, sorter), h("tbody", sorted.slice(first, first + ROWS_A_PAGE).map(line)))));
+  const turn = (label, symbol, to) =>
+    button(label, () => change({ page: to }), { symbol, look: "square", disabled: to < 0 || to > lastPage });
+  return h(
+    "section.card.objects",
+    h(
+      ".row.tight",
+      h("h2.grow", title),
+      lastPage > 0 && [
+        h("small", `${first + 1}–${Math.min(first + ROWS_A_PAGE, rows.length)} of ${rows.length}`),
+        turn("Previous rows", "back", page - 1),
+        turn("Next rows", "next", page + 1),
+      ],
+    ),
+    scroller(
+      title,
+      h("table", headOf(columns, sorter), h("tbody", sorted.slice(first, first + ROWS_A_PAGE).map(line))),
+    ),
+  );
 }

@@ -30,12 +30,19 @@ export function addTool({ session, viewer }) {
     if (isInside && object.counted) return toast(`That ${session.view.kind.noun} is counted already.`);
     return session.edit(isInside ? { action: "restore", objects: [object.id] } : { action: "add", point });
   };
-  return { ...marking(viewer, add), bar: () => advice(`Tap a missed ${session.view.kind.noun}, anywhere on it. Pinch to see better.`) };
+  return {
+    ...marking(viewer, add),
+    bar: () => advice(`Tap a missed ${session.view.kind.noun}, anywhere on it. Pinch to see better.`),
+  };
 }
 
 export function removeTool({ session, viewer }) {
-  const toggle = (point, object) => object && session.edit({ action: object.counted ? "remove" : "restore", objects: [object.id] });
-  return { ...marking(viewer, toggle), bar: () => advice("Tap an outline to take it out of the count. Tap a dashed one to bring it back.") };
+  const toggle = (point, object) =>
+    object && session.edit({ action: object.counted ? "remove" : "restore", objects: [object.id] });
+  return {
+    ...marking(viewer, toggle),
+    bar: () => advice("Tap an outline to take it out of the count. Tap a dashed one to bring it back."),
+  };
 }
 
 export function areaTool({ session }) {
@@ -48,21 +55,28 @@ export function areaTool({ session }) {
 export function stackTool({ session, viewer }) {
   let ring, source;
   const outline = () => {
-    if (source !== session.photo.stack_outline) ring = (source = session.photo.stack_outline)?.map((point) => [...point]);
+    if (source !== session.photo.stack_outline)
+      ring = (source = session.photo.stack_outline)?.map((point) => [...point]);
     return ring ?? [];
   };
   const save = (drawn) => {
-    const inPhoto = drawn?.map((point) => point.map((value, axis) => Math.min(session.photo.size[axis], Math.max(0, value))));
+    const inPhoto = drawn?.map((point) =>
+      point.map((value, axis) => Math.min(session.photo.size[axis], Math.max(0, value))),
+    );
     return attempt(() => session.edit({ action: "outline", ring: inPhoto ?? null }));
   };
   return {
     handles: () => stackHandles(outline(), viewer, () => save(ring)),
     lasso: save,
     paint: (context, px) => stroke(context, pathOf([outline()]), STACK_COLOUR, 2.5 * px),
-    bar: () => (session.photo.has_scale
-      ? h(".row.tight", h(".grow", advice("Drag the stack’s outline by its handles, or draw a new one.")),
-        session.photo.outline_is_drawn && button("Reset", () => save(null)))
-      : advice("The stack’s outline needs a scale. Set that first.")),
+    bar: () =>
+      session.photo.has_scale
+        ? h(
+            ".row.tight",
+            h(".grow", advice("Drag the stack’s outline by its handles, or draw a new one.")),
+            session.photo.outline_is_drawn && button("Reset", () => save(null)),
+          )
+        : advice("The stack’s outline needs a scale. Set that first."),
   };
 }
 
@@ -72,7 +86,8 @@ function stackHandles(ring, viewer, drop) {
   const apart = (a, b) => Math.hypot(onScreen[a][0] - onScreen[b][0], onScreen[a][1] - onScreen[b][1]);
   const places = [];
   ring.forEach((point, place) => {
-    if (!place || (apart(place, places.at(-1)) > HANDLE_GAP_PX && apart(place, 0) > HANDLE_GAP_PX / 2)) places.push(place);
+    if (!place || (apart(place, places.at(-1)) > HANDLE_GAP_PX && apart(place, 0) > HANDLE_GAP_PX / 2))
+      places.push(place);
   });
   const home = ring.map((point) => [...point]);
   return places.map((place, order) => {
@@ -92,27 +107,49 @@ export function likeTool({ session, viewer, update }) {
   let wanted = true;
   const pointOut = async (point) => {
     const effect = "The photo is searched again, which sets your corrections aside. Undo brings them back.";
-    if (!session.photo.is_corrected || (await confirm("Search again?", effect, "Search again"))) await session.edit({ action: "example", point, wanted });
+    if (!session.photo.is_corrected || (await confirm("Search again?", effect, "Search again")))
+      await session.edit({ action: "example", point, wanted });
   };
-  const saveKind = () => sheet("Save as a kind", [
-    h("p", "Later photos are then counted with no taps."),
-    field({ name: "name", label: "Name", placeholder: "onions", required: true, maxlength: 40, autofocus: true }),
-  ], {
-    submit: "Save",
-    onSubmit: async ({ name }) => toast(`${(await post("/api/kinds", { name, tally: session.id, photo: session.photo.id })).name} is now a preset.`),
-  });
+  const saveKind = () =>
+    sheet(
+      "Save as a kind",
+      [
+        h("p", "Later photos are then counted with no taps."),
+        field({ name: "name", label: "Name", placeholder: "onions", required: true, maxlength: 40, autofocus: true }),
+      ],
+      {
+        submit: "Save",
+        onSubmit: async ({ name }) =>
+          toast(
+            `${(await post("/api/kinds", { name, tally: session.id, photo: session.photo.id })).name} is now a preset.`,
+          ),
+      },
+    );
   const marks = marking(viewer, pointOut);
-  const mode = (label, value) => button(label, () => { wanted = value; update(); }, { "aria-pressed": wanted === value });
+  const mode = (label, value) =>
+    button(
+      label,
+      () => {
+        wanted = value;
+        update();
+      },
+      { "aria-pressed": wanted === value },
+    );
   return {
     tap: marks.tap,
     paint: (context, px) => {
       marks.paint(context, px);
-      for (const [x, y, isWanted] of session.photo.examples) isWanted ? paintHandle(context, [x, y], px) : cross(context, [x, y], 10 * px, HIGHLIGHT, 3 * px);
+      for (const [x, y, isWanted] of session.photo.examples)
+        isWanted ? paintHandle(context, [x, y], px) : cross(context, [x, y], 10 * px, HIGHLIGHT, 3 * px);
     },
     bar: () => [
       advice(wanted ? "Tap one object, and all like it are counted." : "Tap a wrong one, and all like it are dropped."),
-      h(".row.even", mode("Like this", true), mode("Not this", false),
-        button("Save kind", saveKind, { disabled: !session.photo.examples.some(([, , isWanted]) => isWanted) })),
+      h(
+        ".row.even",
+        mode("Like this", true),
+        mode("Not this", false),
+        button("Save kind", saveKind, { disabled: !session.photo.examples.some(([, , isWanted]) => isWanted) }),
+      ),
     ],
   };
 }
