@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry import Floats, Points, directions
+from ..geometry import Floats, Points, areas, directions, moments, stacked
 from ..objects import Found
 from ..photo import Pixels
 
 Circles = Floats
 Indices = NDArray[np.intp]
 
+BATCH = 256
 RIM = directions(24)
 DISC = np.vstack([np.sqrt((ring + 0.5) / 4) * RIM[ring % 2 :: 2] for ring in range(4)])
 """Points that share out the unit disc evenly."""
@@ -19,7 +20,14 @@ DISC = np.vstack([np.sqrt((ring + 0.5) / 4) * RIM[ring % 2 :: 2] for ring in ran
 
 def circles_of(objects: Sequence[Found]) -> Circles:
     """The circles with the objects' centres and areas."""
-    return np.array([(*found.centre, found.radius_px) for found in objects]).reshape(-1, 3)
+    circles = np.zeros((len(objects), 3))
+    for start in range(0, len(objects), BATCH):
+        rings = stacked([found.outline for found in objects[start : start + BATCH]])
+        circles[start : start + BATCH] = np.c_[moments(rings)[0], np.sqrt(areas(rings) / np.pi)]
+    for index, found in enumerate(objects):
+        if len(found.pieces) > 1:
+            circles[index, 2] = found.radius_px
+    return circles
 
 
 def spots(circles: Circles, size: float = 1.0, pattern: Points = DISC) -> Points:
