@@ -61,7 +61,7 @@ def _deep_fish(data: Path, seed: int, held_out: bool) -> Canvas:
     slenderness = rng.uniform(*DEEP_BODIED_SLENDERNESS)
     pieces = []
     for piece in cutouts(data, "fish", held_out=held_out):
-        if (widening := max(1, piece.length_px / np.ptp(piece.ring[:, 1]) / slenderness)) < MAX_WIDENING:
+        if (widening := max(1.0, float(piece.length_px / np.ptp(piece.ring[:, 1]) / slenderness))) < MAX_WIDENING:
             rgb = cv2.resize(piece.rgb, None, None, 1, widening)
             pieces.append(replace(piece, rgb=rgb, ring=piece.ring * (1, widening)))
     if held_out:

@@ -72,7 +72,7 @@ def false_alarms(example: Example, cascade: cv2.CascadeClassifier | None, rng: n
     """Windows without an object that the cascade accepts, in one look at the photo at a random size and turn."""
     # Far finer than the labelled objects, a photo may show distant ones that have no labels.
     finest = 2.5 * OBJECT_RADIUS_PX / np.median(example.labelled[:, 2]) if len(example.labelled) else 1.0
-    zoom = min(1.0, finest) * math.sqrt(rng.uniform(0.02, 1))
+    zoom = min(1.0, float(finest)) * math.sqrt(rng.uniform(0.02, 1))
     if min(example.grey.shape) * zoom <= WINDOW_PX + 1:
         return []
     grey = _toned(cv2.resize(example.grey, None, None, zoom, zoom, cv2.INTER_AREA), rng)

@@ -5,6 +5,8 @@ from numpy.typing import NDArray
 
 from ..geometry import Floats
 
+Part = tuple[slice, slice]
+
 ROUNDS = 16
 DAMPING = 0.9
 
@@ -17,8 +19,8 @@ def propagate_beliefs(
     With two labels a min-sum message is one number: the sender's preference, leaving out what it heard from the
     receiver, limited to the cost of parting the two.
     """
-    west, east, north, south = np.s_[:, :-1], np.s_[:, 1:], np.s_[:-1], np.s_[1:]
-    links = [(west, east, right), (north, south, down)]
+    west, east, north, south = np.s_[:, :-1], np.s_[:, 1:], np.s_[:-1, :], np.s_[1:, :]
+    links: list[tuple[Part, Part, Floats]] = [(west, east, right), (north, south, down)]
     messages = [(np.zeros_like(cost), np.zeros_like(cost)) for *_, cost in links]
     belief = preference.copy()
     for _ in range(rounds):

@@ -70,7 +70,7 @@ def _missed(unclaimed: Mask, usual_radii: Floats) -> Circles:
     threshold_px = usual_radii.mean() * np.clip(1 - 3 * usual_radii.std() / usual_radii.mean(), 0.5, 0.6)
     thick = cv2.distanceTransform(unclaimed.view(np.uint8), cv2.DIST_L2, 5) > threshold_px
     _, _, statistics, centres = cv2.connectedComponentsWithStats(thick.view(np.uint8))
-    return np.c_[centres + 0.5, np.sqrt(statistics[:, cv2.CC_STAT_AREA] / np.pi) + threshold_px][1:]
+    return np.column_stack([centres + 0.5, np.sqrt(statistics[:, cv2.CC_STAT_AREA] / np.pi) + threshold_px])[1:]
 
 
 def _evidence(

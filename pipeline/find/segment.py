@@ -62,7 +62,7 @@ def label_pixels(rgb: Pixels, colours: Floats, solve: Solver, tile_px: int = TIL
     """The foreground. Each pixel takes its label from the one tile that owns it."""
     preferences = colours[0] - colours[1]
     mask = np.empty(rgb.shape[:2], bool)
-    for rows, columns in itertools.product(*(spans(length, tile_px) for length in mask.shape)):
+    for rows, columns in itertools.product(spans(rgb.shape[0], tile_px), spans(rgb.shape[1], tile_px)):
         seen, owned, owned_in_tile = zip(rows, columns, strict=True)
         tile = rgb[seen]
         right, down = _parting_costs(tile[:, :-1], tile[:, 1:]), _parting_costs(tile[:-1], tile[1:])

@@ -11,6 +11,7 @@ from .circles import circles_of, overlapping, spots, values_at, winners
 from .drawing import outlines_picture
 from .scene import Scene
 
+SAMPLED_RADIUS_PX = 6
 INNER_SIZE = 0.75
 MAX_COLOUR_SPREAD = 20
 MAX_OVERLAP = 0.2
@@ -23,7 +24,7 @@ def by_colour_and_overlap(scene: Scene) -> Scene:
     confidences = np.array([found.confidence for found in scene.objects])
     circles = circles_of(scene.objects)
     apart = winners(confidences, *overlapping(circles, MAX_OVERLAP))
-    view = scene.photo.at_least(6 / np.median(circles[:, 2]))
+    view = scene.photo.at_least(SAMPLED_RADIUS_PX / float(np.median(circles[:, 2])))
     usual = apart.copy()
     usual[apart] = usual_colours(values_at(view.pixels, spots(circles[apart] * view.zoom, INNER_SIZE)).mean(axis=1))
     kept, unusual = tuple(compress(scene.objects, usual)), tuple(compress(scene.objects, apart & ~usual))

@@ -23,7 +23,7 @@ def flooded(rgb: Pixels, mask: Mask, circles: Circles, leeway: Leeway, taken: Ma
         return number_circles(np.zeros(mask.shape, np.int32), circles, size)
 
     background = len(circles) + 1
-    near_foreground = cv2.dilate(mask.view(np.uint8), None, iterations=SHORE_PX) > 0
+    near_foreground = cv2.dilate(mask.view(np.uint8), np.ones((3, 3), np.uint8), iterations=SHORE_PX) > 0
     seeds = numbered(SEED_SIZE) * mask
     seeds[~near_foreground & (numbered(leeway.core + 0.2) == 0) | (numbered(leeway.reach) == 0)] = background
     number_circles(seeds, circles, leeway.core)
