@@ -16,11 +16,11 @@ def corrections(tally: Tally) -> list[str]:
     if examples := sum(len(photo.values.get("examples", ())) for photo in photos):
         sentences.append(f"{examples} {'example' if examples == 1 else 'examples'} pointed out")
     if any(photo.stack_outline is not None for photo in photos):
-        sentences.append("The stack's outline was redrawn")
+        sentences.append("stack outline redrawn")
     if left_out := len(tally.log.values["photos"]) - len(tally.photos):
         sentences.append(f"{left_out} {'photo' if left_out == 1 else 'photos'} left out")
     typed_in = [name for name in ("time", "place") if tally.log.values.get("details", {}).get(name)]
-    return sentences + [f"The {name} was typed in" for name in typed_in]
+    return sentences + [f"{name} typed in" for name in typed_in]
 
 
 def _changes(photo: TallyPhoto) -> Iterator[str]:

@@ -60,7 +60,7 @@ export function detailsPanel({ session }) {
       card(
         "Method",
         h("small", `Revision ${revision}`),
-        [...(summary?.method ?? []), { label: "Corrections", text: `${corrections.join(". ") || "None"}.` }].map(
+        [...(summary?.method ?? []), { label: "Corrections", text: `${corrections.join("; ") || "None"}.` }].map(
           ({ label, text }) => h("p", h("b", `${label}. `), text),
         ),
       ),
