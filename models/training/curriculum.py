@@ -34,14 +34,14 @@ def curriculum(data: Path) -> Lessons:
     orchard = photos("apples-orchard", "apples")
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
-        _rendered(photograph_apples(60, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:8]
+        _rendered(photograph_apples(150, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:14]
     ]
     return [
         (2.0, crops_of(mill)),
         (1.6, crops_of(poles)),
         (0.6, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
         (0.8, crops_of(stacks)),
-        (0.15, crops_of(heaps)),
+        (0.45, crops_of(heaps)),
         (2.8, crops_of(orchard)),
         # If only fish came in large crops, any wide view without a seam would suggest fish.
         (0.3, crops_of(orchard, LARGE_CROP_PX)),
@@ -58,6 +58,7 @@ def curriculum(data: Path) -> Lessons:
         (0.9, partial(pasted_examples.round_things, data=data, group="apples")),
         (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
         (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
+        (1.0, partial(pasted_examples.among_leaves, data=data, foliage=crops_of(orchard))),
         (0.9, partial(pasted_examples.fish, data=data, side_px=CROP_PX)),
         (0.9, partial(pasted_examples.fish, data=data, side_px=LARGE_CROP_PX)),
         (0.5, crops_of(fish)),

@@ -34,11 +34,11 @@ class Thing:
 
     @classmethod
     def labelled(cls, label: Label, group: str) -> "Thing":
-        """A label shows only what is visible, so it stands for the whole shape where it looks unbroken."""
+        """A label shows only what is visible. An unbroken log end is whole, but half-hidden fruit looks round too."""
         if group == "fish":
             return cls(group, label.ring, None)
         ring = resampled(label.ring, RING_POINTS)
-        unbroken = not label.is_box and misfit(ring) < 0.05
+        unbroken = not label.is_box and misfit(ring) < (0.05 if group == "logs" else 0.02)
         return cls(group, ring, ring if unbroken else None, label.doubtful, ROUGH if label.is_box else 1)
 
 

@@ -1,5 +1,6 @@
 """Training crops pasted together from cut-outs: heaps, stacks, catches, and objects of no known kind."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ...pipeline.geometry import directions, resampled
 from ...pipeline.photo import Pixels
 from .canvas import Canvas, Pose
 from .cutouts import Cutout, backgrounds, cutouts
-from .examples import CROP_PX, LARGE_CROP_PX, Example, usual_diameter_px
+from .examples import CROP_PX, LARGE_CROP_PX, Example, Lesson, Thing, usual_diameter_px
 from .scenes import log_uniform, new_canvas, patch_of, pick, spots
 from .weather import clouds, recolouring
 
@@ -94,6 +95,33 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
         pose = Pose(x, y, diameter_px * log_uniform(rng, 0.35, 1.1), rng.uniform(0, 7))
         canvas.paste(made_up(rng, data), pose, MADE_UP)
     return Example.pasted(canvas, {"any": 0} if cluttered else {})
+
+
+def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
+    """A bunch of fruit of any colour, often in deep shade, in a real tree and with twigs across it."""
+    tree = foliage(rng)
+    canvas, pieces = new_canvas(rng, tree.rgb), cutouts(data, rng.choice(["apples", "apples", "produce", "potatoes"]))
+    start, diameter_px = rng.integers(len(pieces)), log_uniform(rng, 14, 70)
+    colours = recolouring(rng, 1.2) * log_uniform(rng, 0.22, 1)
+    reach = int(min(CROP_PX, diameter_px * rng.uniform(2, 6)))
+    corner = rng.uniform(0, CROP_PX - reach, 2)
+    diameters_px = (diameter_px * np.exp(rng.normal(0, 0.15, rng.integers(2, 12)))).tolist()
+    places = np.array(spots(rng, (reach, reach), diameters_px, rng.uniform(0.55, 1))) + (*corner, 0)
+    for x, y, diameter in places:
+        piece = pick(rng, pieces[start : start + 10])
+        canvas.paste(piece, Pose(x, y, diameter, rng.uniform(0, 7)), "produce", colours @ recolouring(rng, 0.4))
+    for _ in range(rng.integers(0, 8)):
+        x, y = corner + rng.uniform(0, reach, 2)
+        length_px, stoutness = diameter_px * log_uniform(rng, 0.5, 3), log_uniform(rng, 0.03, 0.3)
+        leaf = Cutout(patch_of(rng, tree.rgb, (64, 64), rng.uniform(1, 4)), 32 + 30 * directions(24), MADE_UP)
+        canvas.paste(leaf, Pose(x, y, length_px, rng.uniform(0, 7), stoutness), "cover")
+
+    def covered(thing: Thing) -> bool:
+        gaps = np.linalg.norm(thing.visible[:, None] - places[:, :2], axis=2) - places[:, 2] / 2
+        return bool((gaps.min(axis=1) < 0).mean() > 0.15)
+
+    own = [replace(thing, doubtful=thing.doubtful or covered(thing)) for thing in tree.things]
+    return Example(canvas.rgb, [*own, *Example.pasted(canvas, {}).things])
 
 
 def bare(rng: Generator, data: Path) -> Example:

@@ -14,7 +14,7 @@ from ...pipeline.find.net_layout import (
     VOTE_UNIT_PX,
 )
 from ...pipeline.geometry import Floats, Points, areas, moments, ray_lengths
-from .examples import Example
+from .examples import Example, Thing
 
 END_WEIGHT = 5
 
@@ -53,7 +53,7 @@ def targets(example: Example) -> dict[str, Floats]:
             wholes = np.array([thing.visible if thing.whole is None else thing.whole for thing in things], np.float32)
             lengths = [ray_lengths(shapes[owner], cell_centres[near], RAYS) for shapes in (rings, wholes)]
             rays[near] = np.log(np.maximum(np.hstack(lengths), 1.5) / RAY_UNIT_PX)
-            known = np.array([(thing.precision, 0.5 * thing.precision * (thing.whole is not None)) for thing in things])
+            known = np.array([(thing.precision, thing.precision * _whole_weight(thing)) for thing in things])
             ray_weights[near] = known[owner] * weights[:, None]
     # Without this, crops of many small objects would drown those of a few.
     crowding = np.float32((len(things) + 4) ** -0.5)
@@ -63,6 +63,13 @@ def targets(example: Example) -> dict[str, Floats]:
         "rays": rays.transpose(2, 0, 1),
         "ray_weights": ray_weights.transpose(2, 0, 1) * crowding,
     } | _fish_targets(example)
+
+
+def _whole_weight(thing: Thing) -> float:
+    """Half-hidden objects are few, and are all that the whole shape's rays are for."""
+    if thing.whole is None:
+        return 0
+    return 1.5 if areas(thing.visible) < 0.92 * areas(thing.whole) else 0.4
 
 
 def _cell_centres(example: Example) -> Points:

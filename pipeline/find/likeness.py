@@ -18,12 +18,13 @@ from .pyramid import survey
 from .sbgc import outline_at
 from .scene import Scene
 
-MAX_UNLIKENESS = 0.62
-"""At this distance from the nearest example, a clear object is as likely wanted as not."""
-SIZE_TOLERANCE = 1.7
+ALLOWED_UNLIKENESS = {0.15: 0.25, 0.3: 0.52, 0.55: 0.82}
+"""By the net's score: a faint candidate must be very like an example, and a clear one only somewhat."""
+CLOSE_KIN = 0.5
+SIZE_TOLERANCE = 1.5
 """Objects may be this many times larger or smaller than an example before it counts against them."""
-KIN_COST = 0.2
-"""An object that is surely wanted stands in for an example, at this much more distance."""
+SMALLER_COST, LARGER_COST = 0.6, 0.15
+"""Small look-alikes are common: far rows, gravel, spots. Large ones are not."""
 MAX_COMPARED = 200
 NO_EXAMPLE = Notice(
     "no_example", "These are the largest group of like objects. Tap one of those that you mean, to be sure."
@@ -50,12 +51,11 @@ def detect(scene: Scene) -> Scene:
     against = np.hstack([_distances(candidates, unwanted), unlikeness(candidates.looks, saved_unwanted)])
     nearest_against, warnings = against.min(axis=1, initial=np.inf), scene.warnings
     if not distances.shape[1]:
-        distances = _from_most_usual(candidates, objectness * (nearest_against > MAX_UNLIKENESS / 2))
+        distances = _from_most_usual(candidates, objectness * (nearest_against > CLOSE_KIN))
         warnings += (NO_EXAMPLE,)
     nearest = distances.min(axis=1, initial=np.inf)
-    kin = np.flatnonzero((nearest < nearest_against) & (_belief(objectness, nearest, kind) > 0.85))
-    via_kin = _distances(candidates, _chosen(candidates, kin[:: len(kin) // MAX_COMPARED + 1]), but_self=True)
-    belief = _belief(objectness, np.minimum(nearest, via_kin.min(axis=1, initial=np.inf) + KIN_COST), kind)
+    allowed = np.interp(objectness, list(ALLOWED_UNLIKENESS), list(ALLOWED_UNLIKENESS.values()))
+    belief = chance(np.maximum(10 * (allowed - nearest), -30))
     belief[nearest_against < nearest] = 0
     alike = [
         replace(found, confidence=float(b)) for found, b in zip(candidates.objects, belief, strict=True) if b >= 0.5
@@ -79,7 +79,7 @@ def _candidates(photo: Photo, kind: Kind) -> Candidates:
     """Kept for as long as the photo is, so that each further tap is quick."""
     if photo not in _seen or _seen[photo][0] != kind.version:
         peaks = survey(net_of(kind), photo, kind.head)
-        peaks = peaks[peaks.scores > kind.min_score / 2]
+        peaks = peaks[peaks.scores > kind.min_score]
         _seen[photo] = kind.version, _looked_at(photo, kind, list(as_objects(peaks, peaks.scores, photo.info)))
     return _seen[photo][1]
 
@@ -94,24 +94,18 @@ def _chosen(candidates: Candidates, indices: Indices) -> Candidates:
     )
 
 
-def _distances(candidates: Candidates, examples: Candidates, *, but_self: bool = False) -> Floats:
+def _distances(candidates: Candidates, examples: Candidates) -> Floats:
     """From each candidate to each example, by look and by size."""
-    size_gap = np.abs(np.log(candidates.circles[:, 2, None] / examples.circles[:, 2]))
-    distances = unlikeness(candidates.looks, examples.looks) + np.maximum(0, size_gap - np.log(SIZE_TOLERANCE)) / 2
-    return np.asarray(np.where(but_self & (size_gap == 0), np.inf, distances))
-
-
-def _belief(objectness: Floats, distances: Floats, kind: Kind) -> Floats:
-    """A faint candidate must be very like an example, and a clear one only somewhat."""
-    clear = np.clip(objectness / kind.min_score, 0.5, 1.5) - 1.5
-    return chance(np.maximum(14 * (MAX_UNLIKENESS - distances + 0.45 * clear), -30))
+    growth = np.log(candidates.circles[:, 2, None] / examples.circles[:, 2])
+    beyond = np.maximum(0, np.abs(growth) - np.log(SIZE_TOLERANCE))
+    return unlikeness(candidates.looks, examples.looks) + beyond * np.where(growth < 0, SMALLER_COST, LARGER_COST)
 
 
 def _from_most_usual(candidates: Candidates, weights: Floats) -> Floats:
     """Distances from the candidate that has the most, the largest and the clearest others like it."""
     clearest = np.argsort(-weights, kind="stable")[: min(MAX_COMPARED, np.count_nonzero(weights))]
     distances = _distances(candidates, _chosen(candidates, clearest))
-    support = (weights**3 * candidates.circles[:, 2]) @ np.maximum(0, MAX_UNLIKENESS - distances) * weights[clearest]
+    support = (weights**3 * candidates.circles[:, 2]) @ np.maximum(0, 1.5 * CLOSE_KIN - distances) * weights[clearest]
     return distances[:, np.argsort(-support)[:1]]
 
 

@@ -27,7 +27,11 @@ FAINT_SCORE_SHARE = 0.5
 def detect(scene: Scene) -> Scene:
     kind, net = scene.kind, net_of(scene.kind)
     if kind.head == masks.HEAD:
-        return replace(scene, objects=masks.outline_all(net, scene.photo, kind.min_score))
+        sightings = masks.survey(net, scene.photo, kind.min_score)
+        confidences = calibrated(np.array([seen.score for seen in sightings]), kind.min_score).tolist()
+        fish = [Found(seen.pieces, seen.pieces[0], sure) for seen, sure in zip(sightings, confidences, strict=True)]
+        scene.show("net", lambda: outlines_picture(scene.photo, fish))
+        return replace(scene, objects=tuple(fish))
     if kind.head not in HEADS:
         raise TallyError("bad_kind", f"The net has no head {kind.head}. It has {', '.join(HEADS)} and {masks.HEAD}.")
     peaks = survey(net, scene.photo, kind.head)

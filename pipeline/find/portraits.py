@@ -21,8 +21,9 @@ RADIUS_PX = 22
 SHEET_SIDE = 8
 """Portraits go through the net together, on a sheet of this many a side."""
 MAX_SAVED = 64
-COLOUR_WEIGHTS = np.array([0.25, 1, 1]) / 60
-FEATURE_WEIGHT = 1.0
+COLOUR_WEIGHTS = np.array([0.25, 1, 1]) / 100
+MAX_COLOUR_COST = 0.28
+TEXTURE_WEIGHT = 1.3
 
 _OUT_PX = np.hypot(*np.meshgrid(*[np.arange(SIDE_PX) - (SIDE_PX - 1) / 2] * 2))
 FADE = np.clip((1.3 * RADIUS_PX - _OUT_PX) / 4, 0, 1).astype(np.float32)
@@ -49,14 +50,20 @@ def described(net: Net, pictures: Iterable[Pixels]) -> Floats:
         features = features.mean(axis=(1, 3)).reshape(rows * SHEET_SIDE, -1)[: len(batch)]
         means = np.array([[cv2.mean(picture, MIDDLE)[:3] for picture in batch]], np.float32) / 255
         colours = cv2.cvtColor(means, cv2.COLOR_RGB2LAB)[0] * COLOUR_WEIGHTS
-        looks.append(np.c_[FEATURE_WEIGHT * features / np.linalg.norm(features, axis=1, keepdims=True), colours])
+        looks.append(np.c_[features / np.linalg.norm(features, axis=1, keepdims=True), colours])
     return np.vstack(looks) if looks else np.zeros((0, 0))
 
 
 def unlikeness(looks: Floats, others: Floats) -> Floats:
+    """Colour counts only so far: ripe and unripe fruit, or gold and copper coins, are of one kind."""
     if not len(looks) or not len(others):
         return np.zeros((len(looks), len(others)))
-    squares = (looks**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * looks @ others.T
+    texture, colour = (_apart(looks[:, part], others[:, part]) for part in (np.s_[:-3], np.s_[-3:]))
+    return TEXTURE_WEIGHT * texture + np.minimum(colour, MAX_COLOUR_COST)
+
+
+def _apart(points: Floats, others: Floats) -> Floats:
+    squares = (points**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * points @ others.T
     return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
