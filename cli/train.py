@@ -8,8 +8,6 @@ import click
 from ..pipeline.errors import TallyError
 from ..pipeline.typed import text
 
-MAX_NAME_CHARACTERS = 60
-
 
 @click.command()
 @click.argument("labels", type=click.Path(exists=True, path_type=Path))
@@ -28,7 +26,7 @@ def command(labels: Path, out: Path, name: str | None, start_from: str, only: st
     from rich.table import Table
 
     from ..device.store.labels import coco_from_archive
-    from ..models import load_kind
+    from ..models.kinds import MAX_NAME_CHARACTERS, load_kind
     from ..models.training.labels import read_labels
     from ..models.training.new_kind import train_kind
 

@@ -9,6 +9,7 @@ from ..pipeline.errors import TallyError
 from ..pipeline.kind import Form, Kind, Recipe, Trade
 
 BUILT_IN_KINDS = ("logs", "apples", "potatoes", "fish", "plates", "any")
+MAX_NAME_CHARACTERS = 40
 MODELS_DIR = Path(__file__).parent
 NET, CASCADE, SILHOUETTES = "net.tflite", "cascade.xml", "silhouettes.json"
 EXAMPLES, COUNTER_EXAMPLES = "examples.png", "counter-examples.png"
@@ -45,6 +46,8 @@ def _word(value: object) -> str:
 def _name(settings: dict[str, Any], key: str) -> str:
     if not (name := str(settings[key]).strip()):
         raise ValueError(f"{key} is empty")
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise ValueError(f"{key} is longer than {MAX_NAME_CHARACTERS} characters")
     return name
 
 

@@ -16,7 +16,7 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_quantizer import quantizer, recipe
 from torch import Tensor, nn
 
-from ...pipeline.find.net_layout import OUTPUTS
+from ...pipeline.find.net_layout import OUTPUTS, with_checksum
 from ..kinds import NET, NET_WEIGHTS
 from .examples import Lessons
 from .fit import batch_of
@@ -60,7 +60,7 @@ def export(net: Net, batches: Iterable[Tensor], file: Path) -> None:
         converter.load_quantization_recipe(recipe.static_wi8_ai8())
         # Calibration would average the ranges of the pictures, and so clip every one that is out of the ordinary.
         ranges = [converter.calibrate({"serving_default": [{"args_0": picture}]}) for picture in pictures]
-        file.write_bytes(_for_any_size(converter.quantize(_widest(ranges)).quantized_model))
+        file.write_bytes(with_checksum(_for_any_size(converter.quantize(_widest(ranges)).quantized_model)))
 
 
 @torch.no_grad()  # type: ignore[untyped-decorator]

@@ -20,7 +20,9 @@ MAX_ZOOM = 2.5
 KEENNESS = {30: 0.0, 70: 0.8, 120: 1.0, 230: 1.0, 320: 0.9, 500: 0.0}
 """How well the net sees an object, by its length in the view."""
 SEARCHED_SIDE_PX, COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 400, 110, 12
-BEST_LENGTH_PX = 190
+BEST_LENGTH_PX = 220
+BENEFIT_OF_DOUBT = 0.5
+"""Added to the body's logits once a fish is known to be there, for the sake of its thin tail."""
 CORE_LEVELS = (0.0, 0.8, 1.6)
 MAX_VOTE_SCATTER = 0.4
 """In lengths."""
@@ -97,6 +99,7 @@ def _redrawn(net: Net, photo: Photo, chosen: list[Sighting]) -> list[Sighting]:
     """Outlined again in one view, at the size that the net draws best, so that no two share a pixel."""
     length_px = float(np.median([seen.length_px for seen in chosen]))
     maps = Maps.of(net, photo, min(BEST_LENGTH_PX / length_px, LAST_SIDE_PX / max(photo.info.width, photo.info.height)))
+    maps = replace(maps, body=maps.body + BENEFIT_OF_DOUBT)
     frame, seeds = Patch(np.zeros(2), *maps.body.shape[::-1], maps.zoom / CELL_PX), np.zeros(maps.body.shape, np.uint16)
     for number, seen in reversed(list(enumerate(chosen, 1))):
         inside = frame.filled(seen.pieces).view(np.uint8)

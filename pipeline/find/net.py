@@ -18,7 +18,7 @@ from ..errors import TallyError
 from ..geometry import Floats
 from ..kind import Kind
 from ..photo import Photo, Pixels
-from .net_layout import INPUT_STD, OUTPUTS, PADDING_GREY, SIDE_MULTIPLE_PX
+from .net_layout import INPUT_STD, OUTPUTS, PADDING_GREY, SIDE_MULTIPLE_PX, with_checksum
 
 MAX_TILE_PX = 768
 MARGIN_PX = 64
@@ -61,8 +61,11 @@ class Tile:
 class Net:
     def __init__(self, file: Path) -> None:
         try:
+            model = file.read_bytes()
+            if with_checksum(model[:-4]) != model:
+                raise ValueError("the checksum does not match")
             threads = min(MAX_THREADS, cv2.getNumThreads())
-            interpreter = Interpreter(model_content=file.read_bytes(), num_threads=threads)
+            interpreter = Interpreter(model_content=model, num_threads=threads)
             with _stderr_muted():
                 interpreter.allocate_tensors()
             self._runner = interpreter.get_signature_runner()

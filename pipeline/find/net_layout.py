@@ -1,5 +1,7 @@
 """What the net's outputs mean. Training and detection both read it from here."""
 
+import zlib
+
 STRIDE_PX = 4
 SIDE_MULTIPLE_PX = 32
 INPUT_STD = 58.0
@@ -23,3 +25,8 @@ VOTE_UNIT_PX = 32.0
 
 # features: the pyramid's own, at this stride. Counting by example judges likeness by them.
 FEATURE_STRIDE_PX = 8
+
+
+def with_checksum(model: bytes) -> bytes:
+    """LiteRT ignores what follows a model, and would run on damaged weights without a word."""
+    return model + zlib.crc32(model).to_bytes(4)

@@ -46,6 +46,8 @@ def sharpness(grey: Pixels) -> float:
 
     A blurred photo hardly changes, and gives 1. One with no edges at all cannot be judged, and passes.
     """
+    if min(grey.shape) < 2:
+        return np.inf
     sharp = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 0.6)
     soft = cv2.GaussianBlur(sharp, (0, 0), 1.5)
     ratios = [np.inf]

@@ -22,6 +22,8 @@ from .scene import Scene, Stage
 from .taps import add_tapped
 from .whole import completed
 
+MAX_OBJECTS = 20_000
+
 # Step, then stage, then the module and function. They load on use, so that `classic` never loads LiteRT.
 STAGES = {
     "detect": {
@@ -51,6 +53,9 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             if name != "none":
                 with _timed(seconds, step):
                     scene = _stage(step, name)(scene)
+            if len(scene.objects) > MAX_OBJECTS:
+                message = f"The photo shows more than {MAX_OBJECTS:,} {kind.plural}. Take it in parts, as a sweep."
+                raise TallyError("too_many_objects", message)
         with _timed(seconds, "markers"):
             markers = find_markers(photo, options.marker)
             objects, about_markers = clear_of_markers(photo, scene.objects, markers, kind)

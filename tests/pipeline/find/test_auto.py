@@ -7,7 +7,8 @@ import pytest
 from tallycam.models import load_kind
 from tallycam.models.training.labels import Label, LabelledPhoto
 from tallycam.models.training.scoring import compared
-from tallycam.pipeline.find import net
+from tallycam.pipeline.errors import TallyError
+from tallycam.pipeline.find import net, route
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
@@ -114,6 +115,12 @@ def test_apples_are_found_and_a_heap_is_warned_of(heap):
     finding = find(shot.photo, load_kind("apples"))
     assert f1(finding.objects, shot) > 0.95
     assert ("heaped" in [notice.code for notice in finding.warnings]) == heap
+
+
+def test_more_objects_than_the_limit_are_refused(stack, monkeypatch):
+    monkeypatch.setattr(route, "MAX_OBJECTS", 50)
+    with pytest.raises(TallyError, match="more than 50 logs"):
+        find(stack.photo, LOGS)
 
 
 def test_a_tap_on_a_counted_log_adds_none(stack):
