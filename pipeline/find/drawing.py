@@ -35,6 +35,10 @@ def number_circles(canvas: Pixels, circles: Points, size: float = 1.0) -> Pixels
     return canvas
 
 
+def outside_circles(shape: tuple[int, ...], circles: Points, size: float = 1.0) -> NDArray[np.bool_]:
+    return np.asarray(number_circles(np.zeros(shape, np.uint8), circles, size) == 0)
+
+
 def outlines_picture(photo: Photo, kept: Sequence[Found], doubted: Sequence[Found] = ()) -> Pixels:
     view = photo.fitted(PICTURE_PX)
     picture = view.pixels.copy()

@@ -11,7 +11,7 @@ import numpy as np
 from ..geometry import Floats
 from ..objects import Found
 from .circles import RIM, Circles, circles_of, spots, values_at
-from .drawing import fill_objects, number_circles, outlines_picture, regions_picture
+from .drawing import fill_objects, outlines_picture, outside_circles, regions_picture
 from .gmc import Mask, fit_circles, unmelted
 from .leeway import LEEWAYS
 from .scene import Scene
@@ -89,7 +89,7 @@ def _fill(mask: Mask, circles: Circles) -> Floats:
 
 
 def _unclaimed(mask: Mask, circles: Circles) -> Mask:
-    return np.asarray(mask & (number_circles(np.zeros(mask.shape, np.int32), circles) == 0))
+    return mask & outside_circles(mask.shape, circles)
 
 
 def _is_circle(found: Found) -> bool:

@@ -30,6 +30,7 @@ SIZE_SPREAD = 2.8
 EVEN_VOTES = 5
 """An object that this many windows agree on is as likely true as false."""
 SIZING_VOTES = 9
+HITS_A_BATCH = 4096
 
 
 def detect(scene: Scene) -> Scene:
@@ -115,12 +116,17 @@ def _hits(cascade: cv2.CascadeClassifier, grey: Pixels, zoom: float) -> Circles:
 
 def _grouped(hits: Circles) -> tuple[Circles, Floats]:
     """The mean of each cluster of windows of like place and size, and how many there are in it."""
-    i, j = pairs_within(hits[:, :2], 0.4 * hits[:, 2], hits[:, :2])
-    alike = np.abs(np.log(hits[i, 2] / hits[j, 2])) < 0.3
-    i, j = i[alike], j[alike]
-    votes = np.bincount(i, minlength=len(hits)).astype(float)
-    means = np.stack([np.bincount(i, column[j], len(hits)) / votes for column in hits.T], axis=-1)
-    peaks = winners(votes, i[i < j], j[i < j])
+    means, votes, rivals = np.zeros_like(hits), np.zeros(len(hits)), [np.zeros((2, 0), np.int32)]
+    # In batches, since thousands of objects make millions of pairs.
+    for start in range(0, len(hits), HITS_A_BATCH):
+        batch = np.s_[start : start + HITS_A_BATCH]
+        i, j = pairs_within(hits[batch, :2], 0.4 * hits[batch, 2], hits[:, :2])
+        alike = np.abs(np.log(hits[start + i, 2] / hits[j, 2])) < 0.3
+        i, j = i[alike], j[alike]
+        votes[batch] = np.bincount(i)
+        means[batch] = np.stack([np.bincount(i, column[j]) / votes[batch] for column in hits.T], axis=-1)
+        rivals.append(np.array([start + i, j], np.int32)[:, start + i < j])
+    peaks = winners(votes, *np.hstack(rivals))
     means, votes = means[peaks], votes[peaks]
     kept = winners(votes, *overlapping(means, 0.6))
     return means[kept], votes[kept]

@@ -6,7 +6,7 @@ import numpy as np
 from ..geometry import Points
 from ..photo import Pixels
 from .circles import Circles
-from .drawing import number_circles
+from .drawing import number_circles, outside_circles
 from .gmc import Mask
 from .leeway import Leeway
 
@@ -18,22 +18,19 @@ LINE_OFFSET_PX = 0.85
 
 def flooded(rgb: Pixels, mask: Mask, circles: Circles, leeway: Leeway, taken: Mask) -> Pixels:
     """The number, from 1, of the circle whose flood gets to each pixel first; 0 or less for the rest."""
-
-    def numbered(size: float) -> Pixels:
-        return number_circles(np.zeros(mask.shape, np.int32), circles, size)
-
     background = len(circles) + 1
     near_foreground = cv2.dilate(mask.view(np.uint8), np.ones((3, 3), np.uint8), iterations=SHORE_PX) > 0
-    seeds = numbered(SEED_SIZE) * mask
-    seeds[~near_foreground & (numbered(leeway.core + 0.2) == 0) | (numbered(leeway.reach) == 0)] = background
+    seeds = number_circles(np.zeros(mask.shape, np.int32), circles, SEED_SIZE)
+    seeds[~mask] = 0
+    seeds[~near_foreground & outside_circles(mask.shape, circles, leeway.core + 0.2)] = background
+    seeds[outside_circles(mask.shape, circles, leeway.reach)] = background
     number_circles(seeds, circles, leeway.core)
     seeds[taken] = background
-    relief = cv2.addWeighted(
-        rgb, 1 - leeway.mask_weight, cv2.merge([mask.view(np.uint8)] * 3), 255 * leeway.mask_weight, 0
-    )
     # OpenCV gives up the outermost pixels.
-    seeds = np.pad(seeds, 1)
-    regions = cv2.watershed(cv2.copyMakeBorder(relief, 1, 1, 1, 1, cv2.BORDER_REPLICATE), seeds)[1:-1, 1:-1]
+    seeds, relief = np.pad(seeds, 1), cv2.copyMakeBorder(rgb, 1, 1, 1, 1, cv2.BORDER_REPLICATE)
+    cv2.convertScaleAbs(relief, relief, 1 - leeway.mask_weight)
+    relief[1:-1, 1:-1] += (mask * np.uint8(255 * leeway.mask_weight))[..., None]
+    regions = cv2.watershed(relief, seeds)[1:-1, 1:-1]
     regions[regions == background] = 0
     return regions
 

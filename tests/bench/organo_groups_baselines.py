@@ -5,7 +5,7 @@ import numpy as np
 
 from tallycam.pipeline.find.circles import circles_of
 from tallycam.pipeline.find.colour_model import BACKGROUND, FOREGROUND, UNKNOWN, probabilities, samples
-from tallycam.pipeline.find.drawing import number_circles
+from tallycam.pipeline.find.drawing import outside_circles
 from tallycam.pipeline.find.gmc import fit_circles, unmelted
 from tallycam.pipeline.find.gmcg import MISSED_FREEDOM
 from tallycam.pipeline.find.leeway import LEEWAYS
@@ -34,7 +34,7 @@ def kd_nn_a(scene):
     centre = view.pixels[top:bottom, left:right].copy()
     yellow = np.maximum(centre[..., :2].mean(axis=2) - centre[..., 2], 0)
     woody = above_otsu(yellow) & above_otsu(centre.max(axis=2))
-    outside = number_circles(np.zeros(view.pixels.shape[:2], np.int32), circles) == 0
+    outside = outside_circles(view.pixels.shape[:2], circles)
     far = cv2.distanceTransform(outside.view(np.uint8), cv2.DIST_L2, 5) > 2 * radius_px
     labels = np.where(far, BACKGROUND, UNKNOWN)
     presegmented = cut_by(centre, np.where(woody, FOREGROUND, BACKGROUND))
