@@ -16,9 +16,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from tallycam.device import settings
-from tallycam.device.store import Preset, Store, limits, shelf
+from tallycam.device.store import Preset, Store, limits
 from tallycam.device.store.folder import new_id
 from tallycam.device.store.log import Entry
+from tallycam.models import kinds
 from tallycam.pipeline import photo_header, typed
 from tallycam.pipeline.errors import TallyError
 from tallycam.pipeline.rules import fields
@@ -92,7 +93,7 @@ def _archives():
         yield what, "too_large", form_request("/api/archive", {"archive": archive})
     for what, code, kind in (
         ("a kind unpacked", "too_large", _claiming("kind.toml", limits.MAX_KIND_BYTES + 1)),
-        ("a kind's name", "bad_kind", day.zipped({"kind.toml": day.kind_file("x" * (shelf.MAX_NAME_CHARACTERS + 1))})),
+        ("a kind's name", "bad_kind", day.zipped({"kind.toml": day.kind_file("x" * (kinds.MAX_NAME_CHARACTERS + 1))})),
     ):
         yield what, code, form_request("/api/kinds", {"kind": kind})
 

@@ -2,20 +2,24 @@ import inspect
 import re
 
 from tallycam.device import calibration, settings
-from tallycam.device.store import limits, shelf
+from tallycam.device.store import limits
 from tallycam.device.worker import process, supervisor
+from tallycam.models import kinds
 from tallycam.pipeline import photo_header, typed
-from tallycam.pipeline.find import portraits
+from tallycam.pipeline.find import portraits, route
 from tallycam.pipeline.rules import fields
 from tallycam.pipeline.scale import sources, sweep
 from tallycam.web import admission, pairing, tallies
 from tests.bench.figures import DOCS
+from tests.device.store.made import refused
+from tests.faults.day import LOGS, small_stack
 
 UNITS = {"": 1, "characters": 1, "s": 1, "m": 1e3, "kB": 1e3, "MB": 1e6, "megapixels": 1e6, "GB": 1e9}
 WINDOW = f"in {pairing.GUESS_WINDOW_S / 60:g} minutes"
 CONSTANTS = {
     "A photo's file": (limits, "MAX_PHOTO_BYTES"),
     "A photo's size": (photo_header, "MAX_PIXELS"),
+    "Objects in a photo": (route, "MAX_OBJECTS"),
     "Photos in a sweep, on the command line": (sweep, "MAX_PHOTOS"),
     "Photos in a tally": (limits, "MAX_PHOTOS_IN_A_TALLY"),
     "Edits in a tally": (limits, "MAX_EDITS_IN_A_TALLY"),
@@ -29,7 +33,7 @@ CONSTANTS = {
     "Band edges": (fields, "MAX_BANDS"),
     "Presets": (limits, "MAX_PRESETS"),
     "A kind, zipped or unpacked": (limits, "MAX_KIND_BYTES"),
-    "A kind's name": (shelf, "MAX_NAME_CHARACTERS"),
+    "A kind's name, noun or plural": (kinds, "MAX_NAME_CHARACTERS"),
     "Examples in a saved kind": (portraits, "MAX_SAVED"),
     "An archive, unpacked": (limits, "MAX_ARCHIVE_BYTES"),
     "Files in an archive": (limits, "MAX_ARCHIVE_FILES"),
@@ -58,3 +62,8 @@ def test_the_page_gives_the_constants():
 def test_the_page_lacks_no_limit_of_the_store():
     defined = set(re.findall(r"^([A-Z_]+) =", inspect.getsource(limits), re.MULTILINE))
     assert defined == {name for module, name in CONSTANTS.values() if module is limits}
+
+
+def test_a_photo_with_too_many_objects_is_refused(monkeypatch):
+    monkeypatch.setattr(route, "MAX_OBJECTS", LOGS // 2)
+    assert refused(route.find, small_stack().photo, kinds.load_kind("logs")) == "too_many_objects"
