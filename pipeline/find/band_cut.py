@@ -19,12 +19,14 @@ HALF_WIDTH = 0.16
 """Of the band, in radii."""
 OFFSETS = np.linspace(-HALF_WIDTH, HALF_WIDTH, STEPS + 1, dtype=np.float32)
 CROSSINGS = (OFFSETS[1:] + OFFSETS[:-1]) / 2
-PULL = 0.9
+PULL = 0.55
 """The cost of an outline at the band's rim, against 1 for crossing where there is no edge."""
-STIFFNESS = 0.22
+STIFFNESS = 0.15
 FAINTEST_EDGE = 6.0
-"""In grey levels a step."""
-SIZE_SHARE = 0.3
+"""In TONES a step."""
+TONES = 80 * np.log(np.arange(256, dtype=np.float32) + 12)
+"""Contrast is a ratio, so that dark bark against a darker gap is as much an edge as wood against bark."""
+SIZE_SHARE = 0.55
 """How much of a change in mean radius is taken. The strongest edge is often bark's inner one, or a shadow's."""
 
 
@@ -70,5 +72,5 @@ def _contrast(view: View, centres: Points, radii: Floats) -> Floats:
     samples = cv2.remap(
         view.pixels, x.reshape(flat), y.reshape(flat), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
     )
-    change = np.diff(samples.reshape(-1, ANGLES, STEPS + 1, 3).astype(np.float32), axis=2)
+    change = np.diff(cv2.LUT(samples, TONES).reshape(-1, ANGLES, STEPS + 1, 3), axis=2)
     return np.asarray(np.sqrt(np.einsum("...c,...c", change, change) / 3))

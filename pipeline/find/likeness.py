@@ -105,7 +105,7 @@ def _distances(candidates: Candidates, examples: Candidates) -> Floats:
 
 
 def _through_kin(candidates: Candidates, nearest: Floats, clear: Mask) -> Floats:
-    """Clear objects that are very like an example stand in for it, so that a kind may shade from one look to another."""
+    """Clear objects that are very like an example stand in for it, so a kind may shade from one look to another."""
     for _ in range(KIN_ROUNDS):
         kin = np.flatnonzero(clear & (nearest < CLOSE_KIN))
         kin = kin[:: len(kin) // MAX_COMPARED + 1]

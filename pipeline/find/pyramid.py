@@ -80,7 +80,7 @@ def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
     merit = scores + 0.1 * _sharpness(peaks)
     merit[_bundles(peaks, scores, larger[~same], smaller[~same])] = 0
     kept = winners(merit, larger, smaller) & (merit > 0)
-    return _with_mean_outlines(replace(peaks, scores=scores), kept, larger[same], smaller[same])
+    return replace(_with_mean_outlines(peaks, kept, larger[same], smaller[same]), scores=scores[kept])
 
 
 def _sharpness(peaks: Peaks) -> Floats:
