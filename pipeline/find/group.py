@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from ..geometry import Floats, Points, contains
+from ..objects import Found
 from .circles import Circles, Indices, circles_of, pairs_within
 from .patch import Mask
 from .scene import Scene
@@ -37,7 +38,8 @@ def keep_foreground(scene: Scene) -> Scene:
 def _mark_strays(scene: Scene, judge: Callable[[Circles, Floats], Mask]) -> Scene:
     if scene.options.keep_strays or not scene.objects:
         return scene
-    meant = judge(circles_of(scene.objects), np.array([found.confidence for found in scene.objects]))
+    wholes = [found if found.whole is None else Found.outlined(found.whole) for found in scene.objects]
+    meant = judge(circles_of(wholes), np.array([found.confidence for found in scene.objects]))
     return replace(
         scene,
         objects=tuple(f if kept else replace(f, stray=True) for f, kept in zip(scene.objects, meant, strict=True)),

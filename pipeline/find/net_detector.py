@@ -17,7 +17,7 @@ from .scene import Scene
 from .stars import ANGLES
 from .whole import SIZEABLE_SHARE
 
-HIDDEN_SHARE = 0.86
+HIDDEN_SHARE = 0.92
 """With less of its whole shape in view than this, an object is partly hidden."""
 CALIBRATION_SLOPE = 3.0
 """Of the log odds of being real against those of the score, fitted on held-out training photos."""
