@@ -15,7 +15,7 @@ from ..objects import Found
 from ..photo import Photo, Pixels
 from .circles import Circles, overlapping, pairs_within, winners
 from .drawing import outlines_picture
-from .leeway import LEEWAYS
+from .leeway import LEEWAYS, Leeway
 from .scene import Scene
 
 WINDOW_PX = 16
@@ -37,8 +37,7 @@ def detect(scene: Scene) -> Scene:
     """Likely objects, as circles. Those that few windows voted for are set aside."""
     if scene.kind.cascade is None:
         raise TallyError("no_cascade", f"The kind {scene.kind.name} has no Haar cascade. Use the method auto.")
-    min_radius_px = LEEWAYS[scene.kind.form].min_radius_share * max(scene.photo.info.width, scene.photo.info.height)
-    circles, votes = _scan(scene.photo, _load(scene.kind.cascade), min_radius_px)
+    circles, votes = _scan(scene.photo, _load(scene.kind.cascade), LEEWAYS[scene.kind.form])
     confidences = votes**2 / (votes**2 + EVEN_VOTES**2)
     found = [Found.circle(*row) for row in np.c_[circles, confidences].tolist()]
     likely = tuple(one for one in found if one.confidence >= 0.5)
@@ -53,6 +52,13 @@ def cascade_grey(rgb: Pixels) -> Pixels:
     dark, bright = np.percentile(red[::4, ::4], [1, 99.5])
     levels = np.clip((np.arange(256) - dark) / max(bright - dark, 32), 0, 1) ** 0.7
     return cv2.LUT(red, np.rint(255 * levels).astype(np.uint8))
+
+
+def _unusual_colour(rgb: Pixels) -> Pixels:
+    """How far each pixel's hue and saturation are from the photo's median, so that objects are light on dark."""
+    colours = cv2.cvtColor(rgb, cv2.COLOR_RGB2YCrCb)
+    apart = cv2.absdiff(colours, np.array([*np.median(colours[::4, ::4], axis=(0, 1)), 0.0]))
+    return cascade_grey(cv2.transform(apart, np.array([[0.0, 2, 2]]))[..., None])
 
 
 def window_corners(cascade: cv2.CascadeClassifier, grey: Pixels) -> NDArray[np.int_]:
@@ -73,9 +79,10 @@ def _load(file: Path) -> cv2.CascadeClassifier:
     return cascade
 
 
-def _scan(photo: Photo, cascade: cv2.CascadeClassifier, min_radius_px: float) -> tuple[Circles, Floats]:
+def _scan(photo: Photo, cascade: cv2.CascadeClassifier, leeway: Leeway) -> tuple[Circles, Floats]:
     """Look ever closer, until the windows are too small for any object like the usual one."""
     photo_pixels = photo.info.width * photo.info.height
+    min_radius_px = leeway.min_radius_share * max(photo.info.width, photo.info.height)
     hits, usual_radius_px = np.zeros((0, 3)), None
     circles, votes = _grouped(hits)
     for octave_zoom in _octaves(photo):
@@ -85,8 +92,9 @@ def _scan(photo: Photo, cascade: cv2.CascadeClassifier, min_radius_px: float) ->
         if not len(zooms := zooms[wanted & (OBJECT_RADIUS_PX / zooms >= min_radius_px)]):
             break
         view = photo.at(octave_zoom)
-        grey = cascade_grey(view.pixels)
-        hits = np.vstack([hits, *(_hits(cascade, grey, zoom / view.zoom) / view.zoom for zoom in zooms)])
+        for look in (cascade_grey, _unusual_colour) if leeway.any_colour else (cascade_grey,):
+            grey = look(view.pixels)
+            hits = np.vstack([hits, *(_hits(cascade, grey, zoom / view.zoom) / view.zoom for zoom in zooms)])
         circles, votes = _grouped(hits)
         usual_radius_px = _usual_radius_px(circles, votes)
     if usual_radius_px is None:

@@ -56,15 +56,16 @@ def lsgmc(scene, foreground):
 
 
 def grab_cut(scene):
-    """Three rounds for each object, from a box a little larger than its circle."""
+    """Two rounds for each object, from a box round its circle. Among its like, it vanishes unless its middle is sure."""
     objects, radius_px, side_px = [], 16, 60
     for found in scene.objects:
         zoom = radius_px / found.radius_px
         corner = found.centre - side_px / 2 / zoom
         labels = np.zeros((side_px, side_px), np.uint8)
+        labels[10:-10, 10:-10], labels[22:-22, 22:-22] = cv2.GC_PR_FGD, cv2.GC_FGD
         cv2.setRNGSeed(0)
         window = scene.photo.window(*corner, side_px, side_px, zoom)
-        cv2.grabCut(window, labels, (10, 10, 40, 40), None, None, 3, cv2.GC_INIT_WITH_RECT)
+        cv2.grabCut(window, labels, None, None, None, 2, cv2.GC_INIT_WITH_MASK)
         rings = region_outlines(labels & 1, np.array([[side_px / 2, side_px / 2, radius_px]]), 2)
         objects += [Found.outlined(ring / zoom + corner) for ring in rings.values()]
     return objects
