@@ -21,7 +21,7 @@ MAX_PROBES = 100
 TOUCHING, OVERLAPPING = 1.2, 0.88
 """The distance between two centres over the sum of their radii."""
 MAX_LAYERS = 4
-HEIGHT_SD, HEAP_HEIGHT_SD = 0.15, 0.3
+HEIGHT_SD, HEAP_HEIGHT_SD = 0.15, 0.6
 """In half-thicknesses, as is the next."""
 SUNK_UNDER_SHEET = 0.3
 """A sheet rests on the highest of a heap."""

@@ -89,7 +89,7 @@ def test_the_uncertainty_covers_the_truth_when_markers_stand_off_and_lean():
         shot = view(tuple(rng.uniform(-20, 20, 2)), [placard])
         finding = roughened(shot.finding, seed)
         scale, _ = find_scale(finding, LOGS)
-        assert scale.uncertainty < 0.03
+        assert scale.uncertainty < 0.035
         covered += abs(np.mean(errors_by_third(shot, finding, scale))) < scale.uncertainty
     assert covered >= 18
 
