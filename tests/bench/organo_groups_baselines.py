@@ -56,7 +56,7 @@ def lsgmc(scene, foreground):
 
 
 def grab_cut(scene):
-    """Two rounds for each object, from a box round its circle. Among its like, it vanishes unless its middle is sure."""
+    """Two rounds for each object, from a box round its circle. Its middle is sure, or among its like it vanishes."""
     objects, radius_px, side_px = [], 16, 60
     for found in scene.objects:
         zoom = radius_px / found.radius_px
