@@ -17,8 +17,6 @@ from .drafts import Drafts
 from .limits import MAX_KIND_BYTES
 from .unzip import opened_zip
 
-MAX_NAME_CHARACTERS = 40
-
 logger = logging.getLogger(__name__)
 
 
@@ -98,8 +96,8 @@ class Shelf:
 
     def _place_for(self, name: str) -> Path:
         letters = re.sub(r"\W+", "-", name.casefold()).strip("-_")
-        if not letters or len(name) > MAX_NAME_CHARACTERS:
-            raise TallyError("bad_kind", f"A kind's name needs a letter, and at most {MAX_NAME_CHARACTERS} characters.")
+        if not letters:
+            raise TallyError("bad_kind", "A kind's name needs a letter or a digit.")
         taken = {re.sub(r"[\W_]", "", kind.name.casefold()) for kind in self.kinds().values()}
         if re.sub(r"[\W_]", "", letters) in taken or (self.path / letters).exists():
             raise TallyError("name_taken", f"There is a kind called {name} already. Choose another name.")
