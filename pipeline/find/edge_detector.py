@@ -124,7 +124,7 @@ def _outermost(ellipses: EllipseStack, support: Floats) -> NDArray[np.bool_]:
     everywhere = np.broadcast_to(spots.reshape(1, -1, 2), (count, spots.size // 2, 2))
     depths = -ellipses.distances(everywhere).reshape(count, count, 4, -1) / ellipses.radii[:, None, None, None]
     holds = (depths[:, :, :3] > 0).mean(axis=(2, 3))
-    nests = (depths[:, :, 3] > RIM_WIDTH).all(axis=2)
+    nests = np.asarray((depths[:, :, 3] > RIM_WIDTH).all(axis=2))
     rivals = (holds > MAX_OVERLAP) & ~nests & ~nests.T & ~np.eye(count, dtype=bool)
     kept = winners(support, *np.nonzero(rivals))
     return np.asarray(kept & ~nests[kept].any(axis=0))

@@ -48,10 +48,10 @@ def gradient_tensor(lab: Floats) -> Floats:
 
 def split_edges(lab: Floats, path_points: int) -> Fragments:
     """A curve turns back in x or y where its slope changes sign, so each fragment is a connected run of one sign."""
-    tensor = gradient_tensor(cv2.GaussianBlur(lab, (0, 0), BLUR_PX))
+    tensor = gradient_tensor(np.asarray(cv2.GaussianBlur(lab, (0, 0), BLUR_PX)))
     gradient = np.sqrt(tensor[..., 0])
     facing = tensor[..., 1:] / (lengths(tensor[..., 1:])[..., None] + 1e-9)
-    around = cv2.blur(tensor, (3, 3))
+    around: Floats = np.asarray(cv2.blur(tensor, (3, 3)))
     # At a corner or a junction the gradients nearby disagree.
     edges = _thin_edges(gradient, facing) & (lengths(around[..., 1:]) > MIN_COHERENCE * around[..., 0])
     rising = around[..., 2] > 0

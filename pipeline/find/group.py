@@ -67,7 +67,7 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
     meant = piles == np.bincount(piles, radii**2 * confidences).argmax()
     main = np.flatnonzero(meant)
     touches_main = np.bincount(one, meant[other]) > 0
-    hull = cv2.convexHull(centres[main].astype(np.float32))[:, 0]
+    hull = cv2.convexHull(centres[main].astype(np.float32))[:, 0].astype(np.float64)
     others = [np.flatnonzero(piles == pile) for pile in np.unique(piles[~meant])]
     # The nearest first, since each that is taken in brings the next within reach.
     for members in sorted(others, key=lambda members: float(_distances(centres[main], centres[members]).min())):

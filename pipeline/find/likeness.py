@@ -101,7 +101,8 @@ def _distances(candidates: Candidates, examples: Candidates) -> Floats:
     """From each candidate to each example, by look and by size."""
     growth = np.log(candidates.circles[:, 2, None] / examples.circles[:, 2])
     beyond = np.maximum(0, np.abs(growth) - np.log(SIZE_TOLERANCE))
-    return unlikeness(candidates.looks, examples.looks) + beyond * np.where(growth < 0, SMALLER_COST, LARGER_COST)
+    by_size = beyond * np.where(growth < 0, SMALLER_COST, LARGER_COST)
+    return np.asarray(unlikeness(candidates.looks, examples.looks) + by_size)
 
 
 def _through_kin(candidates: Candidates, nearest: Floats, clear: Mask) -> Floats:

@@ -100,7 +100,8 @@ def _redrawn(net: Net, photo: Photo, chosen: list[Sighting]) -> list[Sighting]:
     length_px = float(np.median([seen.length_px for seen in chosen]))
     maps = Maps.of(net, photo, min(BEST_LENGTH_PX / length_px, LAST_SIDE_PX / max(photo.info.width, photo.info.height)))
     maps = replace(maps, body=maps.body + BENEFIT_OF_DOUBT)
-    frame, seeds = Patch(np.zeros(2), *maps.body.shape[::-1], maps.zoom / CELL_PX), np.zeros(maps.body.shape, np.uint16)
+    seeds: Pixels = np.zeros(maps.body.shape, np.uint16)
+    frame = Patch(np.zeros(2), maps.body.shape[1], maps.body.shape[0], maps.zoom / CELL_PX)
     for number, seen in reversed(list(enumerate(chosen, 1))):
         inside = frame.filled(seen.pieces).view(np.uint8)
         depth = cv2.distanceTransform(inside, cv2.DIST_L2, 3)

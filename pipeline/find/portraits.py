@@ -59,7 +59,7 @@ def unlikeness(looks: Floats, others: Floats) -> Floats:
     if not len(looks) or not len(others):
         return np.zeros((len(looks), len(others)))
     texture, colour = (_apart(looks[:, part], others[:, part]) for part in (np.s_[:-3], np.s_[-3:]))
-    return TEXTURE_WEIGHT * texture + np.minimum(colour, MAX_COLOUR_COST)
+    return np.asarray(TEXTURE_WEIGHT * texture + np.minimum(colour, MAX_COLOUR_COST))
 
 
 def _apart(points: Floats, others: Floats) -> Floats:

@@ -87,7 +87,7 @@ def candidates(tap: Tap) -> Points:
     side = 2 * reach_px + 1
     patches = [Patch(tap.point - side / 2 / zoom, side, side, zoom) for zoom in SEARCH_RADIUS_PX / tap.radii_px]
     evidence = np.stack([_evidence(tap, patch) for patch in patches], axis=-1).reshape(-1, len(patches))
-    scores = sum(evidence[column] for column in lookups.T).T / lookups.shape[1]
+    scores = np.transpose(sum(evidence[column] for column in lookups.T)) / lookups.shape[1]
     x, y = poses.mean(axis=1).T.astype(np.float32)
     sizes, chosen, merit = np.arange(len(patches)), [], []
     for rank in range(POSES_A_SIZE):

@@ -56,8 +56,7 @@ def main(folder):
         for _ in screens(phone, service.store):
             phone.page.wait_for_timeout(1500)
             shots.append(Image.open(io.BytesIO(phone.page.screenshot())))
-    (DOCS / "images").mkdir(exist_ok=True)
-    side_by_side(shots).save(DOCS / "images" / "page.png", optimize=True)
+    side_by_side(shots).save(DOCS / "pictures" / "page.png", optimize=True)
 
 
 if __name__ == "__main__":
