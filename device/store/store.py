@@ -142,7 +142,9 @@ class Store:
             file, values = upload.stage(photo_id, scratch, role, self.clock.now())
             with locked(folder.path):
                 tally = self._load(folder)
-                if photo_id in tally.log.values["photos"]:
+                if stored := tally.log.values["photos"].get(photo_id):
+                    if stored["crc32"] != values[f"photos/{photo_id}/crc32"]:
+                        raise TallyError("conflict", "Another photo is stored under this id. Give this one its own.")
                     folder.sync()
                     return photo_id
                 if len(tally.photos) >= MAX_PHOTOS_IN_A_TALLY:

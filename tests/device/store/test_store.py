@@ -46,6 +46,12 @@ def test_sending_again_with_the_same_id_adds_nothing(store):
     assert len(store.get(tally_id).photos) == 2
 
 
+def test_another_photo_under_a_used_id_is_refused_and_not_taken_for_a_repeat(store):
+    tally_id = store.add_tally(upload())
+    with pytest.raises(TallyError, match="Another photo"):
+        store.add_tally(upload(blank_jpeg((800, 600))), chosen_id=tally_id)
+
+
 @pytest.mark.parametrize("content", [b"not a photo", blank_jpeg()[:20]], ids=["text", "cut short"])
 def test_a_file_that_is_no_photo_leaves_nothing_behind(store, content):
     with pytest.raises(TallyError, match=r"notes\.jpg"):
