@@ -17,9 +17,9 @@ from .scene import Scene
 from .stars import ANGLES
 from .whole import SIZEABLE_SHARE
 
-HIDDEN_SHARE = 0.92
+HIDDEN_SHARE = 0.93
 """With less of its whole shape in view than this, an object is partly hidden."""
-CALIBRATION_SLOPE = 3.0
+CALIBRATION_SLOPE = 3.2
 """Of the log odds of being real against those of the score, fitted on held-out training photos."""
 FAINT_SCORE_SHARE = 0.5
 

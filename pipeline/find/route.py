@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import TallyError
 from ..geometry import moments, stacked
 from ..kind import Kind, Recipe
-from ..objects import Finding, Found
+from ..objects import Finding, Found, Notice
 from ..options import FindOptions
 from ..photo import Photo
 from ..scale.behind_markers import clear_of_markers
@@ -23,6 +23,7 @@ from .taps import add_tapped
 from .whole import completed
 
 MAX_OBJECTS = 20_000
+NO_MARKER = Notice("marker_not_found", "No such marker shows. Check its dictionary, and that it is whole and sharp.")
 
 # Step, then stage, then the module and function. They load on use, so that `classic` never loads LiteRT.
 STAGES = {
@@ -32,7 +33,7 @@ STAGES = {
         "edges": "edge_detector.detect",
         "likeness": "likeness.detect",
     },
-    "verify": {"colour": "verify.by_colour_and_overlap"},
+    "verify": {"colour": "verify.by_colour_and_overlap", "size": "size_fit.doubt_the_small"},
     "segment": {"graphcut": "segment.by_graph_cut", "bp": "segment.by_belief_propagation"},
     "separate": {"gmcg": "gmcg.separate"},
     "refine": {"band": "band_cut.refine", "sbgc": "sbgc.refine"},
@@ -59,6 +60,8 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
         with _timed(seconds, "markers"):
             markers = find_markers(photo, options.marker)
             objects, about_markers = clear_of_markers(photo, scene.objects, markers, kind)
+            if options.marker and not markers:
+                about_markers += (NO_MARKER,)
         with _timed(seconds, "finish"):
             scene = add_tapped(replace(scene, objects=completed(_in_reading_order(objects), kind, photo.info)))
             warnings = scene.warnings + warnings_for(scene) + about_markers

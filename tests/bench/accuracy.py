@@ -33,8 +33,9 @@ SETS = {
 }
 VARIANTS = {
     "auto": {},
+    "No size check": {"verify": "none"},
     "No band cut": {"refine": "none"},
-    "No group": {"select": "none"},
+    "No selection": {"select": "none"},
     "Haar for the net": {"detect": "haar"},
     "With colour verification": {"verify": "colour"},
     "With graph cut and GMC-G": {"segment": "graphcut", "separate": "gmcg"},

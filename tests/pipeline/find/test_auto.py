@@ -123,5 +123,10 @@ def test_more_objects_than_the_limit_are_refused(stack, monkeypatch):
         find(stack.photo, LOGS)
 
 
+def test_a_marker_that_was_asked_for_and_is_not_there_is_named(stack):
+    finding = find(stack.photo, LOGS, FindOptions(marker=("5X5_50", 190)))
+    assert [notice.code for notice in finding.warnings] == ["marker_not_found"]
+
+
 def test_a_tap_on_a_counted_log_adds_none(stack):
     assert len(counted(stack.photo, add=(tuple(stack.finding.objects[40].centre),))) == stack.count
