@@ -59,8 +59,9 @@ def curriculum(data: Path) -> Lessons:
         (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
         (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
         (1.0, partial(pasted_examples.among_leaves, data=data, foliage=crops_of(orchard))),
-        (0.9, partial(pasted_examples.fish, data=data, side_px=CROP_PX)),
-        (0.9, partial(pasted_examples.fish, data=data, side_px=LARGE_CROP_PX)),
+        (0.7, partial(pasted_examples.served, data=data)),
+        (1.1, partial(pasted_examples.fish, data=data, side_px=CROP_PX)),
+        (1.15, partial(pasted_examples.fish, data=data, side_px=LARGE_CROP_PX)),
         (0.5, crops_of(fish)),
     ]
 

@@ -97,6 +97,37 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
     return Example.pasted(canvas, {"any": 0} if cluttered else {})
 
 
+def served(rng: Generator, data: Path) -> Example:
+    """One large apple or potato, of any ripeness, on a dish or a bare table."""
+    canvas, group = new_canvas(rng, texture(rng, data, CROP)), rng.choice(["apples", "apples", "apples", "potatoes"])
+    (x, y), diameter_px = rng.uniform(50, 110, 2), log_uniform(rng, 26, 90)
+    if rng.random() < 0.7:
+        out = np.hypot(*np.meshgrid(*[np.linspace(-1.07, 1.07, 64)] * 2))
+        well = np.interp(out, [0.55, 0.68, 0.75], [rng.uniform(0.85, 1), rng.uniform(0.75, 1), 1])
+        glaze = well[..., None] * rng.uniform(170, 250) * np.exp(rng.normal(0, 0.04, 3))
+        dish = Cutout(glaze.clip(0, 255).astype(np.uint8), 32 + 30 * directions(48), MADE_UP)
+        pose = Pose(
+            x + rng.normal(0, 6),
+            y + rng.normal(0, 6),
+            diameter_px * rng.uniform(1.5, 3),
+            0,
+            log_uniform(rng, 0.2, 1) ** 0.5,
+        )
+        canvas.paste(dish, pose, MADE_UP)
+        canvas = Canvas(
+            canvas.rgb, rng.uniform(0.1, 0.6), (rng.normal(0, diameter_px / 12), rng.normal(0, diameter_px / 12))
+        )
+    paler = rng.uniform(0, 0.35)
+    colours = np.c_[recolouring(rng, 0.4) * (1 - paler), paler * np.array([240, 205, 170])]
+    canvas.paste(
+        pick(rng, cutouts(data, group)),
+        Pose(x, y, diameter_px, rng.uniform(0, 7), rng.uniform(0.85, 1.1)),
+        group,
+        colours,
+    )
+    return Example.pasted(canvas, {"any": 0})
+
+
 def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
     """A bunch of fruit of any colour, often in deep shade, in a real tree and with twigs across it."""
     tree = foliage(rng)
@@ -143,10 +174,17 @@ def fish(rng: Generator, data: Path, side_px: int) -> Example:
     if rng.random() < 0.3:
         colours = colours * rng.uniform(0.35, 0.8)
     family = [_mottled(rng, data, piece) if rng.random() < 0.1 else piece for piece in family]
-    in_rows = side_px > CROP_PX and rng.random() < 0.42
+    if rng.random() < 0.3:
+        family = [_from_above(piece) for piece in family]
+    in_rows = side_px > CROP_PX and rng.random() < 0.5
     length_px = log_uniform(rng, 140, 290) if in_rows else log_uniform(rng, 0.33 * side_px, 60 + 0.6 * side_px)
+    # A catch of one species, in even light, leaves only the edges to tell its fish apart.
+    alike = in_rows and rng.random() < 0.6
+    if alike:
+        canvas, family = Canvas(canvas.rgb, rng.uniform(0, 0.45)), [_darker_back(rng, family[0])]
     for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px, side_px):
-        canvas.paste(_darker_back(rng, cutout), pose, "fish", colours @ recolouring(rng, 0.2))
+        own_colours = colours @ recolouring(rng, 0.05 if alike else 0.2)
+        canvas.paste(cutout if alike else _darker_back(rng, cutout), pose, "fish", own_colours)
     if rng.random() < (0.65 if in_rows else 0.05):
         _lay_label(rng, canvas, length_px)
     return Example.pasted(canvas, {"any": 0})
@@ -159,6 +197,19 @@ def _unbitten_fish(data: Path) -> list[Cutout]:
     return [
         piece for piece, ring in rings if cv2.arcLength(ring, True) < 1.2 * cv2.arcLength(cv2.convexHull(ring), True)
     ]
+
+
+def _from_above(cutout: Cutout) -> Cutout:
+    """The darker half and its mirror image, as a fish shows when it lies on its belly."""
+    middle = round((cutout.ring[:, 1].min() + cutout.ring[:, 1].max()) / 2)
+    upper, lower = cutout.rgb[:middle], cutout.rgb[middle:][::-1]
+    half, side = (upper, -1) if upper[len(upper) // 2 :].mean() < lower[len(lower) // 2 :].mean() else (lower, 1)
+    ring, along = resampled(cutout.ring, 400), np.linspace(cutout.ring[:, 0].min(), cutout.ring[:, 0].max(), 40)
+    nearest = np.abs(ring[:, :1] - along).argmin(axis=1)
+    depths = np.ones(len(along))
+    np.maximum.at(depths, nearest, side * (ring[:, 1] - middle))
+    outline = np.vstack([np.c_[along, len(half) - depths], np.c_[along, len(half) + depths][::-1]])
+    return Cutout(np.vstack([half, half[::-1]]), outline, cutout.source)
 
 
 def _mottled(rng: Generator, data: Path, cutout: Cutout) -> Cutout:

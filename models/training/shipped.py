@@ -15,7 +15,7 @@ from .export import write_net
 from .fit import fit
 from .net import Net
 
-STEPS = 24_000
+STEPS = 29_000
 
 
 @click.command(help=__doc__)

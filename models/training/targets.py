@@ -17,6 +17,7 @@ from ...pipeline.geometry import Floats, Points, areas, moments, ray_lengths
 from .examples import Example, Thing
 
 END_WEIGHT = 5
+CROPS = ("apples", "potatoes")
 
 
 def targets(example: Example) -> dict[str, Floats]:
@@ -38,8 +39,9 @@ def targets(example: Example) -> dict[str, Floats]:
         peaks = _peaks(rings[sure], cell_centres)
         for index, head in enumerate(HEADS):
             own = (groups == head) | (head == "any")
-            # Other fruit and vegetables are neither taught as apples or potatoes, nor against them.
-            unsure = (own & doubtful) | ((groups == "produce") & (head != "any"))
+            # The user says what the crop is, so one sort of produce is not taught against another.
+            other_crop = np.isin(groups, CROPS) & (head in CROPS) | (groups == "produce")
+            unsure = np.where(own, doubtful, other_crop)
             for ring in rings[unsure & in_reach]:
                 cv2.fillPoly(trust[index], [np.round(ring / STRIDE_PX - 0.5).astype(np.int32)], 0)
             centres[index] = peaks[own[sure]].max(axis=0, initial=0)

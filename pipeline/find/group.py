@@ -22,13 +22,23 @@ DISTANT_SIZE_SHARE = 0.55
 SIZE_SAMPLE = 20
 SMALL_STACK = 10
 SURE = 0.8
+SPECK_SHARE, MIDDLE_REACH = 0.005, 0.3
 ADJOINING_DIAMETERS, NEARBY_DIAMETERS = 1.5, 3.0
 SMALL_PILE = 4
 FAR_SIZE_SHARE = 0.5
 
 
 def keep_main_stack(scene: Scene) -> Scene:
-    return _mark_strays(scene, belonging)
+    size = np.array([scene.photo.info.width, scene.photo.info.height])
+
+    def meant(circles: Circles, confidences: Floats) -> Mask:
+        stack = belonging(circles, confidences)
+        share = np.pi * (circles[stack, 2] ** 2).sum() / size.prod()
+        off_centre = np.abs(circles[stack, :2] / size - 0.5).max(axis=1).min()
+        # A speck at the photo's edge is not what the camera was pointed at.
+        return stack & (share > SPECK_SHARE or off_centre < MIDDLE_REACH)
+
+    return _mark_strays(scene, meant)
 
 
 def keep_foreground(scene: Scene) -> Scene:

@@ -13,16 +13,14 @@ from ..photo import Photo
 from .circles import Circles, Indices, circles_of, overlapping
 from .net import chance, net_of
 from .net_detector import as_objects
-from .patch import Mask
 from .portraits import described, load_portraits, portraits, unlikeness
 from .pyramid import survey
 from .sbgc import outline_at
 from .scene import Scene
 
-ALLOWED_UNLIKENESS = {0.15: 0.25, 0.3: 0.45, 0.55: 0.7}
+ALLOWED_UNLIKENESS = {0.15: 0.22, 0.3: 0.44, 0.55: 0.66}
 """By the net's score: a faint candidate must be very like an example, and a clear one only somewhat."""
-CLEAR_SCORE, CLOSE_KIN = 0.55, 0.5
-KIN_ROUNDS, KIN_SHARE = 2, 0.5
+CLOSE_KIN = 0.5
 SIZE_TOLERANCE = 1.5
 """Objects may be this many times larger or smaller than an example before it counts against them."""
 SMALLER_COST, LARGER_COST = 0.6, 0.15
@@ -56,10 +54,9 @@ def detect(scene: Scene) -> Scene:
         distances = _from_most_usual(candidates, objectness * (nearest_against > CLOSE_KIN))
         warnings += (NO_EXAMPLE,)
     nearest = distances.min(axis=1, initial=np.inf)
-    nearest = _through_kin(candidates, nearest, (objectness > CLEAR_SCORE) & (nearest < nearest_against))
     allowed = np.interp(objectness, list(ALLOWED_UNLIKENESS), list(ALLOWED_UNLIKENESS.values()))
     belief = chance(np.maximum(10 * (allowed - nearest), -30))
-    belief[nearest_against < distances.min(axis=1, initial=np.inf)] = 0
+    belief[nearest_against < nearest] = 0
     alike = [
         replace(found, confidence=float(b)) for found, b in zip(candidates.objects, belief, strict=True) if b >= 0.5
     ]
@@ -103,17 +100,6 @@ def _distances(candidates: Candidates, examples: Candidates) -> Floats:
     beyond = np.maximum(0, np.abs(growth) - np.log(SIZE_TOLERANCE))
     by_size = beyond * np.where(growth < 0, SMALLER_COST, LARGER_COST)
     return np.asarray(unlikeness(candidates.looks, examples.looks) + by_size)
-
-
-def _through_kin(candidates: Candidates, nearest: Floats, clear: Mask) -> Floats:
-    """Clear objects that are very like an example stand in for it, so a kind may shade from one look to another."""
-    for _ in range(KIN_ROUNDS):
-        kin = np.flatnonzero(clear & (nearest < CLOSE_KIN))
-        kin = kin[:: len(kin) // MAX_COMPARED + 1]
-        through = _distances(candidates, _chosen(candidates, kin)) + KIN_SHARE * nearest[kin]
-        through[kin, np.arange(len(kin))] = np.inf
-        nearest = np.minimum(nearest, through.min(axis=1, initial=np.inf))
-    return nearest
 
 
 def _from_most_usual(candidates: Candidates, weights: Floats) -> Floats:

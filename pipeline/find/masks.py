@@ -110,7 +110,13 @@ def _redrawn(net: Net, photo: Photo, chosen: list[Sighting]) -> list[Sighting]:
         # One that is too large or too small for this view keeps the shape in which it was found.
         if np.mean(maps.body[middle] > 0) < 0.7:
             maps.body[inside > 0] = 1
+    # Fish that were not made out keep their ground, or their neighbours would flood it.
+    claimed = cv2.dilate(
+        frame.filled(piece for seen in chosen for piece in seen.pieces).view(np.uint8), np.ones((5, 5))
+    )
+    seeds[(maps.core > CORE_LEVELS[1]) & (claimed == 0)] = len(chosen) + 1
     owner = maps.shared_out(seeds, FLOOD_STEPS)
+    owner[owner > len(chosen)] = 0
     redrawn = [
         replace(chosen[number - 1], pieces=maps.rings(owner, number, window)) for number, window, _ in regions(owner)
     ]

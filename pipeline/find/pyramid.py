@@ -24,6 +24,7 @@ SMALLEST_VIEW_PX = 90
 SMALL_PX, COMFORTABLE_PX = 17.0, 24.0
 """When the smaller objects show less than the first, the net looks again with them at the second."""
 LIKELY_SCORE = 0.35
+FEW = 15
 KEENNESS = {7: 0.0, 11: 0.3, 20: 1.0, 64: 1.0, 90: 0.4, 115: 0.0}
 """How well the net sees an object, by its diameter in the view."""
 SHARPNESS = {8: 0.01, 16: 0.1, 30: 1.0, 56: 1.0, 76: 0.1, 100: 0.01}
@@ -35,7 +36,8 @@ SAME_OBJECT_IOU = 0.45
 def survey(net: Net, photo: Photo, head: str) -> Peaks:
     """Every candidate once, with its pooled score."""
     width, height = photo.info.width, photo.info.height
-    zooms = [min(MAX_FIRST_ZOOM, math.sqrt(FIRST_LOOK_PIXELS / (width * height)))]
+    first_zoom = min(MAX_FIRST_ZOOM, math.sqrt(FIRST_LOOK_PIXELS / (width * height)))
+    zooms = [first_zoom]
     while min(width, height) * zooms[0] > SMALLEST_VIEW_PX:
         zooms.insert(0, zooms[0] / ZOOM_STEP)
     looks = [peaks_at(net, photo, head, zoom) for zoom in zooms]
@@ -43,9 +45,15 @@ def survey(net: Net, photo: Photo, head: str) -> Peaks:
         pooled = _pooled(Peaks.joined(looks), np.array(zooms))
         closer = _closer_zoom(pooled, looks[-1], zooms[-1], width * height)
         if closer < 1.2 * zooms[-1]:
-            return pooled
+            break
         zooms.append(closer)
         looks.append(peaks_at(net, photo, head, closer))
+    if np.count_nonzero(pooled.scores > LIKELY_SCORE) >= FEW:
+        return pooled
+    # A few objects, each of which matters, are often large. Small views between the others cost little.
+    between = [zoom / math.sqrt(ZOOM_STEP) for zoom in zooms if zoom <= first_zoom]
+    looks += [peaks_at(net, photo, head, zoom) for zoom in between]
+    return _pooled(Peaks.joined(looks), np.sort([*zooms, *between]))
 
 
 def _closer_zoom(pooled: Peaks, last_look: Peaks, zoom: float, photo_pixels: int) -> float:
