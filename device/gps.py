@@ -23,7 +23,7 @@ SILENCE_S = 30.0
 
 class Gps:
     def __init__(self, port: int, on_time: Callable[[datetime], None]) -> None:
-        self.connected = False
+        self._reached = threading.Event()
         self._port = port
         self._on_time = on_time
         self._fix: tuple[float, tuple[float, float]] | None = None
@@ -44,16 +44,24 @@ class Gps:
         """Latitude and longitude. An old fix is none, because the box may have moved on."""
         return self._fix[1] if self._fix and time.monotonic() - self._fix[0] < FRESH_S else None
 
+    def gpsd_answers(self) -> bool:
+        return self._reached.wait(1)
+
     def _follow(self) -> None:
         while not self._stopping.is_set():
-            with suppress(OSError):
+            try:
                 self._listen()
-            self.connected, self._good_fixes = False, 0
+            except TimeoutError:
+                pass  # With no receiver plugged in, gpsd has nothing to say.
+            except OSError:
+                self._reached.clear()
+            self._good_fixes = 0
             self._stopping.wait(RETRY_S)
 
     def _listen(self) -> None:
         with socket.create_connection(("127.0.0.1", self._port), SILENCE_S) as link, link.makefile("rb") as lines:
-            self._link, self.connected = link, True
+            self._link = link
+            self._reached.set()
             link.sendall(WATCH)
             while not self._stopping.is_set() and (line := lines.readline(MAX_LINE_BYTES)):
                 with suppress(ValueError, KeyError, TypeError, TallyError):
