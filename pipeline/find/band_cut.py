@@ -26,7 +26,7 @@ FAINTEST_EDGE = 6.0
 """In TONES a step."""
 TONES = 80 * np.log(np.arange(256, dtype=np.float32) + 12)
 """Contrast is a ratio, so that dark bark against a darker gap is as much an edge as wood against bark."""
-SIZE_SHARE = 0.4
+SIZE_SHARE = 0.25
 """How much of a change in mean radius is taken. The strongest edge is often bark's inner one, or a shadow's."""
 
 

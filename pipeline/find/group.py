@@ -36,7 +36,7 @@ def keep_main_stack(scene: Scene) -> Scene:
         share = np.pi * (circles[stack, 2] ** 2).sum() / size.prod()
         off_centre = np.abs(circles[stack, :2] / size - 0.5).max(axis=1).min()
         # A speck at the photo's edge is not what the camera was pointed at.
-        return stack & (share > SPECK_SHARE or off_centre < MIDDLE_REACH)
+        return stack & bool(share > SPECK_SHARE or off_centre < MIDDLE_REACH)
 
     return _mark_strays(scene, meant)
 
@@ -64,7 +64,8 @@ def in_foreground(circles: Circles, confidences: Floats) -> Mask:
     alike = np.abs(np.log(radii[one] / radii[other])) < np.log(SIZE_STEP)
     clusters, near = _components(len(circles), one[alike], other[alike]), radii > FAR_SIZE_SHARE * near_size
     in_a_heap = np.bincount(clusters, near)[clusters] >= 2 * SMALL_PILE
-    return np.asarray(near | in_a_heap)
+    wedged_in = np.bincount(one, near[other]) >= 2
+    return np.asarray(near | in_a_heap | wedged_in)
 
 
 def belonging(circles: Circles, confidences: Floats) -> Mask:

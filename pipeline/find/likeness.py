@@ -21,6 +21,7 @@ from .scene import Scene
 ALLOWED_UNLIKENESS = {0.15: 0.22, 0.3: 0.44, 0.55: 0.66}
 """By the net's score: a faint candidate must be very like an example, and a clear one only somewhat."""
 CLOSE_KIN = 0.5
+CLEAR_SCORE = 0.4
 SIZE_TOLERANCE = 1.5
 """Objects may be this many times larger or smaller than an example before it counts against them."""
 SMALLER_COST, LARGER_COST = 0.6, 0.15
@@ -51,7 +52,9 @@ def detect(scene: Scene) -> Scene:
     against = np.hstack([_distances(candidates, unwanted), unlikeness(candidates.looks, saved_unwanted)])
     nearest_against, warnings = against.min(axis=1, initial=np.inf), scene.warnings
     if not distances.shape[1]:
-        distances = _from_most_usual(candidates, objectness * (nearest_against > CLOSE_KIN))
+        distances = _from_most_usual(
+            candidates, objectness * ((objectness > CLEAR_SCORE) & (nearest_against > CLOSE_KIN))
+        )
         warnings += (NO_EXAMPLE,)
     nearest = distances.min(axis=1, initial=np.inf)
     allowed = np.interp(objectness, list(ALLOWED_UNLIKENESS), list(ALLOWED_UNLIKENESS.values()))

@@ -22,7 +22,7 @@ SHEET_SIDE = 8
 """Portraits go through the net together, on a sheet of this many a side."""
 MAX_SAVED = 64
 COLOUR_WEIGHTS = np.array([0.25, 1, 1]) / 100
-MAX_COLOUR_COST = 0.28
+MAX_COLOUR_COST = 0.36
 TEXTURE_WEIGHT = 1.3
 
 _OUT_PX = np.hypot(*np.meshgrid(*[np.arange(SIDE_PX) - (SIDE_PX - 1) / 2] * 2))
