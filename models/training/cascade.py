@@ -100,7 +100,7 @@ def main(kind: str, data: Path, trainer: str) -> None:
     recipe = RECIPES[kind]
     try:
         examples, file = shipped_examples(data, kind), MODELS_DIR / kind / "cascade.xml"
-        train_cascade(examples, file, windows=recipe.windows, tree_depth=recipe.tree_depth, trainer=trainer)
+        train_cascade(examples, file, tree_depth=recipe.tree_depth, trainer=trainer)
     except TallyError as error:
         raise click.ClickException(error.message) from error
 

@@ -24,17 +24,15 @@ class CascadeRecipe:
     """Sets that show the kind, and of how many photos to take one."""
     backgrounds: Mapping[str, int]
     pasted_scenes: int = 0
-    windows: int = 1500
-    """Of objects, and as many of other things, for each stage."""
     tree_depth: int = 1
     """Deeper trees can learn both dark on light and light on dark."""
 
 
 RECIPES = {
     "logs": CascadeRecipe({"logs-mill": 1, "logs-poles": 1}, {"ground": 2, "surfaces": 1, "apples-orchard": 6}),
-    "apples": CascadeRecipe({"apples-bins": 2, "apples-orchard": 8}, {"ground": 4, "surfaces": 1}, 100, 800, 2),
-    "potatoes": CascadeRecipe({"potatoes-bins": 1, "potatoes-table": 1}, {"ground": 4, "surfaces": 1}, 160, 1500, 2),
-    "fish": CascadeRecipe({}, {"ground": 4, "surfaces": 1}, 120, 800, 2),
+    "apples": CascadeRecipe({"apples-bins": 2, "apples-orchard": 8}, {"ground": 4, "surfaces": 1}, 200, 2),
+    "potatoes": CascadeRecipe({"potatoes-bins": 1, "potatoes-table": 1}, {"ground": 4, "surfaces": 1}, 160, 2),
+    "fish": CascadeRecipe({}, {"ground": 4, "surfaces": 1}, 200, 2),
 }
 
 

@@ -19,7 +19,7 @@ ZOOM_STEP = 1.5
 MAX_ZOOM = 2.5
 KEENNESS = {30: 0.0, 70: 0.8, 120: 1.0, 230: 1.0, 320: 0.9, 500: 0.0}
 """How well the net sees an object, by its length in the view."""
-SEARCHED_SIDE_PX, COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 400, 110, 12
+SEARCHED_SIDE_PX, COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 400, 150, 12
 BEST_LENGTH_PX = 220
 BENEFIT_OF_DOUBT = 0.7
 """Added to the body's logits once a fish is known to be there, for the sake of its thin tail."""

@@ -6,10 +6,12 @@ import pytest
 
 from tallycam.models import load_kind
 from tallycam.models.training.labels import Label, LabelledPhoto
+from tallycam.models.training.scenes import on_the_ground
 from tallycam.models.training.scoring import compared
 from tallycam.pipeline.errors import TallyError
 from tallycam.pipeline.find import net, route
 from tallycam.pipeline.find.route import find
+from tallycam.pipeline.geometry import path_length
 from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
 from tallycam.pipeline.render import photograph_apples, photograph_stack
@@ -131,3 +133,27 @@ def test_a_marker_that_was_asked_for_and_is_not_there_is_named(stack):
 
 def test_a_tap_on_a_counted_log_adds_none(stack):
     assert len(counted(stack.photo, add=(tuple(stack.finding.objects[40].centre),))) == stack.count
+
+
+def test_thin_and_thick_logs_together():
+    thick, thin = (photograph_stack(n, seed=0, size=(800, 600), marker=False, fill=1.3) for n in (6, 400))
+    objects = counted(Photo.of(np.hstack([thick.pixels, thin.pixels])), keep_strays=True)
+    assert mean_radius(thick.finding.objects) > 6.5 * mean_radius(thin.finding.objects)
+    for shot, left in ((thick, 0), (thin, 800)):
+        centres = np.array([found.centre for found in objects]) - (left, 0)
+        whole = [truth for truth in shot.finding.objects if not truth.cut_off]
+        assert np.mean([np.hypot(*(centres - t.centre).T).min() < t.radius_px / 3 for t in whole]) > 0.98
+
+
+def test_the_count_on_a_real_bundles_tag(shared):
+    for photo in (shared / "data" / "test" / "logs-picamera" / "images").iterdir():
+        assert len(counted(photo)) == pytest.approx(95, abs=2)
+
+
+@pytest.mark.parametrize("seed", [0, 2, 5])
+def test_fish_that_training_never_saw_are_counted_and_measured(shared, seed):
+    canvas = on_the_ground(shared / "data" / "train", "fish", seed, held_out=True)
+    objects = counted(Photo.of(canvas.rgb), load_kind("fish"))
+    assert len(objects) == len(canvas.objects)
+    lengths_px = [path_length(found.midline) for found in objects]
+    assert np.mean(lengths_px) == pytest.approx(np.mean([fish.pose.length_px for fish in canvas.objects]), rel=0.05)
