@@ -15,7 +15,7 @@ from ..pipeline.typed import text
 @click.option("--name", help="What the objects are called, as in onions.  [default: the folder's name]")
 @click.option("--start-from", default="any", show_default=True, help="The likest kind, by name or folder.")
 @click.option("--only", default="", metavar="KIND", help="Of an archive, take only the tallies of this kind.")
-@click.option("--steps", type=click.IntRange(1, 100_000), default=1500, show_default=True, help="Of 16 crops each.")
+@click.option("--steps", type=click.IntRange(1, 100_000), default=1000, show_default=True, help="Of 16 crops each.")
 def command(labels: Path, out: Path, name: str | None, start_from: str, only: str, steps: int) -> None:
     """Train a new kind on a laptop.
 

@@ -18,7 +18,7 @@ from .pyramid import survey
 from .sbgc import outline_at
 from .scene import Scene
 
-ALLOWED_UNLIKENESS = {0.15: 0.22, 0.3: 0.44, 0.55: 0.66}
+ALLOWED_UNLIKENESS = {0.15: 0.22, 0.3: 0.44, 0.55: 0.72}
 """By the net's score: a faint candidate must be very like an example, and a clear one only somewhat."""
 CLOSE_KIN = 0.5
 CLEAR_SCORE = 0.4

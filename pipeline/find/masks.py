@@ -14,12 +14,13 @@ from .net_layout import CORE_DEPTH
 from .patch import Mask, Patch
 
 HEAD = "fish"
-FIRST_SIDE_PX, LAST_BLIND_SIDE_PX, LAST_SIDE_PX = 135, 1100, 2400
+FIRST_SIDE_PX, LAST_SIDE_PX = 135, 2400
+SINGLE_SIDE_PX, CATCH_SIDE_PX, BLIND_SIDE_PX = 400, 600, 900
 ZOOM_STEP = 1.5
 MAX_ZOOM = 2.5
 KEENNESS = {30: 0.0, 70: 0.8, 120: 1.0, 230: 1.0, 320: 0.9, 500: 0.0}
 """How well the net sees an object, by its length in the view."""
-SEARCHED_SIDE_PX, COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 400, 150, 12
+COMFORTABLE_LENGTH_PX, COMFORTABLE_WIDTH_PX = 150, 12
 BEST_LENGTH_PX = 220
 BENEFIT_OF_DOUBT = 0.7
 """Added to the body's logits once a fish is known to be there, for the sake of its thin tail."""
@@ -58,9 +59,7 @@ def survey(net: Net, photo: Photo, min_score: float) -> list[Sighting]:
     while True:
         sightings += [seen for seen in sightings_at(net, photo, zoom) if seen.score * seen.keenness >= min_score]
         best = _best(sightings, photo, zoom)
-        small = [seen for seen in best if not _is_seen_well(seen, zoom)]
-        enough_px = LAST_BLIND_SIDE_PX if not best else LAST_SIDE_PX if len(small) > len(best) / 5 else SEARCHED_SIDE_PX
-        if zoom * side_px > enough_px / 1.2 or zoom * ZOOM_STEP > MAX_ZOOM:
+        if zoom * side_px > _enough_px(best, zoom) or zoom * ZOOM_STEP > MAX_ZOOM:
             return _redrawn(net, photo, best) if best else []
         zoom *= ZOOM_STEP
 
@@ -75,6 +74,15 @@ def sightings_at(net: Net, photo: Photo, zoom: float) -> list[Sighting]:
             if place not in sightings and (pieces := maps.rings(owner, number, window)):
                 sightings[place] = Sighting(pieces, _score(maps, window, own), zoom)
     return list(sightings.values())
+
+
+def _enough_px(best: list[Sighting], zoom: float) -> float:
+    """The size of view at which the search may stop. A catch needs a closer look, for the thin gaps between its fish."""
+    if not best:
+        return BLIND_SIDE_PX
+    if sum(not _is_seen_well(seen, zoom) for seen in best) > len(best) / 5:
+        return LAST_SIDE_PX / ZOOM_STEP
+    return CATCH_SIDE_PX if len(best) > 2 else SINGLE_SIDE_PX
 
 
 def _is_seen_well(seen: Sighting, zoom: float) -> bool:

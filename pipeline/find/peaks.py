@@ -48,6 +48,17 @@ class Peaks:
     def diameters_px(self) -> Floats:
         return 2 * self.circles[:, 2]
 
+    def scaled(self, factors: Floats) -> "Peaks":
+        """With x and y each multiplied by its own factor."""
+        angles = np.arctan2(*(directions(RAYS) / factors).T[::-1]) / (2 * np.pi) * RAYS
+        before, between = np.floor(angles).astype(int), angles % 1
+        gains = 1 / np.hypot(*(directions(RAYS) / factors).T)
+        rays, whole_rays = (
+            (old[:, before % RAYS] * (1 - between) + old[:, (before + 1) % RAYS] * between) * gains
+            for old in (self.rays, self.whole_rays)
+        )
+        return Peaks(self.origins * factors, rays, whole_rays, self.scores, self.zooms)
+
     def __len__(self) -> int:
         return len(self.scores)
 

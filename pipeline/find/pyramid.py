@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from ..geometry import Floats
@@ -25,6 +26,7 @@ SMALL_PX, COMFORTABLE_PX = 17.0, 24.0
 """When the smaller objects show less than the first, the net looks again with them at the second."""
 LIKELY_SCORE = 0.35
 FEW = 15
+MIN_TO_JUDGE_SLANT, MAX_SQUASH = 8, 1.18
 KEENNESS = {7: 0.0, 11: 0.3, 20: 1.0, 64: 1.0, 90: 0.4, 115: 0.0}
 """How well the net sees an object, by its diameter in the view."""
 SHARPNESS = {8: 0.01, 16: 0.1, 30: 1.0, 56: 1.0, 76: 0.1, 100: 0.01}
@@ -34,7 +36,18 @@ SAME_OBJECT_IOU = 0.45
 
 
 def survey(net: Net, photo: Photo, head: str) -> Peaks:
-    """Every candidate once, with its pooled score."""
+    """Every candidate once, with its pooled score. A slanted view is looked at again, stretched to make them round."""
+    peaks = _at_all_sizes(net, photo, head)
+    extents = np.ptp(peaks[peaks.scores > LIKELY_SCORE].visible, axis=1)
+    tallness = float(np.median(extents[:, 1] / extents[:, 0])) if len(extents) > MIN_TO_JUDGE_SLANT else 1.0
+    if 1 / MAX_SQUASH < tallness < MAX_SQUASH:
+        return peaks
+    view, stretch = photo.decoded, np.clip([tallness, 1 / tallness], 1, 2)
+    rgb = cv2.resize(view.pixels, None, None, *stretch.tolist())
+    return _at_all_sizes(net, Photo.of(rgb), head).scaled(1 / (stretch * view.zoom))
+
+
+def _at_all_sizes(net: Net, photo: Photo, head: str) -> Peaks:
     width, height = photo.info.width, photo.info.height
     first_zoom = min(MAX_FIRST_ZOOM, math.sqrt(FIRST_LOOK_PIXELS / (width * height)))
     zooms = [first_zoom]

@@ -19,7 +19,7 @@ from .scale import BY_TRUST, Z_90, Level, Scale, Source
 from .slant import TILT, KnownPose, Sighting, Slant, fit_slant
 from .sources import ScaleSources
 
-OUTLINE_BIAS_SD, OUTLINE_BIAS_SD_PX = 0.014, 0.25
+OUTLINE_BIAS_SD, OUTLINE_BIAS_SD_PX = 0.011, 0.25
 """How much the outlines of one photo run inside or outside the true edges together: of the radius, and in pixels."""
 MIN_OBJECTS_FOR_SIZE_CLUE = 12
 

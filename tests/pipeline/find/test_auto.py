@@ -47,6 +47,14 @@ def test_any_number_of_logs_with_no_size_to_set(count, size):
     assert mean_radius(objects) == pytest.approx(mean_radius(shot.finding.objects), rel=0.03)
 
 
+@pytest.mark.parametrize("squash", [(0.55, 1), (1, 0.6)])
+def test_ends_seen_at_a_steep_slant_keep_their_count_and_area(stack, squash):
+    objects = counted(Photo.of(cv2.resize(stack.pixels, None, None, *squash, cv2.INTER_AREA)))
+    assert len(objects) == stack.count
+    assert np.mean([found.hidden for found in objects]) < 0.05
+    assert mean_radius(objects) == pytest.approx(mean_radius(stack.finding.objects) * np.prod(squash) ** 0.5, rel=0.02)
+
+
 def test_seams_neither_lose_nor_double(stack, monkeypatch):
     whole = counted(stack.photo)
     monkeypatch.setattr(net, "MAX_TILE_PX", 288)
