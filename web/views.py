@@ -12,8 +12,8 @@ from ..pipeline.result import NO_MARKS, Measured, Result
 from ..pipeline.rules.bands import UNSIZED_COLOUR
 from ..pipeline.summary import summary_json
 
-DOUBT_BELOW = 0.6
-DOUBT_HIDDEN_BELOW = 0.8
+DOUBT_BELOW = 0.8
+DOUBT_HIDDEN_BELOW = 0.9
 
 
 def _head(tally: Tally) -> Json:

@@ -17,6 +17,7 @@ from .portraits import described, load_portraits, portraits, unlikeness
 from .pyramid import survey
 from .sbgc import outline_at
 from .scene import Scene
+from .stars import stars_of
 
 ALLOWED_UNLIKENESS = {0.15: 0.22, 0.3: 0.44, 0.55: 0.72}
 """By the net's score: a faint candidate must be very like an example, and a clear one only somewhat."""
@@ -26,6 +27,9 @@ SIZE_TOLERANCE = 1.5
 """Objects may be this many times larger or smaller than an example before it counts against them."""
 SMALLER_COST, LARGER_COST = 0.6, 0.15
 """Small look-alikes are common: far rows, gravel, spots. Large ones are not."""
+MACHINED = 0.018
+MACHINED_COST = (0.018, 0.045), (-0.2, 0.08)
+"""An example rounder than anything that grows is machine-made, and then roundness says more than looks do."""
 MAX_COMPARED = 200
 NO_EXAMPLE = Notice(
     "no_example", "These are the largest group of like objects. Tap one of those that you mean, to be sure."
@@ -37,6 +41,8 @@ class Candidates:
     objects: list[Found]
     circles: Circles
     looks: Floats
+    irregularity: Floats
+    """The spread of each outline's radii, over their mean."""
 
 
 _seen: WeakKeyDictionary[Photo, tuple[str, Candidates]] = WeakKeyDictionary()
@@ -88,21 +94,23 @@ def _candidates(photo: Photo, kind: Kind) -> Candidates:
 
 
 def _looked_at(photo: Photo, kind: Kind, objects: list[Found]) -> Candidates:
-    return Candidates(objects, circles_of(objects), described(net_of(kind), portraits(photo, objects)))
+    radii = stars_of(objects)[1]
+    looks = described(net_of(kind), portraits(photo, objects))
+    return Candidates(objects, circles_of(objects), looks, radii.std(axis=1) / radii.mean(axis=1))
 
 
 def _chosen(candidates: Candidates, indices: Indices) -> Candidates:
-    return Candidates(
-        [candidates.objects[index] for index in indices], candidates.circles[indices], candidates.looks[indices]
-    )
+    arrays = (candidates.circles, candidates.looks, candidates.irregularity)
+    return Candidates([candidates.objects[index] for index in indices], *(array[indices] for array in arrays))
 
 
 def _distances(candidates: Candidates, examples: Candidates) -> Floats:
-    """From each candidate to each example, by look and by size."""
+    """From each candidate to each example, by look, size and shape."""
     growth = np.log(candidates.circles[:, 2, None] / examples.circles[:, 2])
     beyond = np.maximum(0, np.abs(growth) - np.log(SIZE_TOLERANCE))
     by_size = beyond * np.where(growth < 0, SMALLER_COST, LARGER_COST)
-    return np.asarray(unlikeness(candidates.looks, examples.looks) + by_size)
+    by_shape = np.interp(candidates.irregularity, *MACHINED_COST)[:, None] * (examples.irregularity < MACHINED)
+    return np.asarray(unlikeness(candidates.looks, examples.looks) + by_size + by_shape)
 
 
 def _from_most_usual(candidates: Candidates, weights: Floats) -> Floats:

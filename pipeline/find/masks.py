@@ -31,6 +31,7 @@ MAX_JOINING_RATIO = 0.4
 """Two cores are parts of one object when their votes lie this much closer together than they do."""
 MAX_SHARED = 0.35
 FLOOD_STEPS = 48
+FEW = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +78,12 @@ def sightings_at(net: Net, photo: Photo, zoom: float) -> list[Sighting]:
 
 
 def _enough_px(best: list[Sighting], zoom: float) -> float:
-    """The size of view at which the search may stop. A catch needs a closer look, for the thin gaps between its fish."""
+    """The size of view at which the search may stop. A catch needs a closer look, for the gaps between its fish."""
     if not best:
         return BLIND_SIDE_PX
     if sum(not _is_seen_well(seen, zoom) for seen in best) > len(best) / 5:
         return LAST_SIDE_PX / ZOOM_STEP
-    return CATCH_SIDE_PX if len(best) > 2 else SINGLE_SIDE_PX
+    return CATCH_SIDE_PX if len(best) > FEW else SINGLE_SIDE_PX
 
 
 def _is_seen_well(seen: Sighting, zoom: float) -> bool:

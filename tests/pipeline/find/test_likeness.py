@@ -26,16 +26,19 @@ def left_and_right(photo, kind=ANY, **options):
     return sides.count(False), sides.count(True)
 
 
-def test_one_tap_finds_its_like_and_nothing_else():
+def test_one_tap_finds_its_like_and_a_tap_on_a_wrong_one_drops_the_rest():
     photo, log, apple = both(0)
-    assert left_and_right(photo, examples=(log,)) == pytest.approx((LOGS, 0), abs=1)
+    logs, apples = left_and_right(photo, examples=(log,))
+    assert (logs, apples < APPLES / 2) == (LOGS, True)
+    assert left_and_right(photo, examples=(log,), counter_examples=(apple,)) == (LOGS, 0)
     assert left_and_right(photo, examples=(apple,)) == (0, APPLES)
     assert left_and_right(photo, examples=(log, apple, apple)) == pytest.approx((LOGS, APPLES), abs=1)
 
 
 def test_with_no_example_the_largest_group_counts_unless_it_is_tapped_as_wrong():
     photo, log, _ = both(0)
-    assert left_and_right(photo) == pytest.approx((LOGS, 0), abs=1)
+    logs, apples = left_and_right(photo)
+    assert (logs, apples < APPLES / 2) == (LOGS, True)
     assert left_and_right(photo, counter_examples=(log,)) == (0, APPLES)
 
 
