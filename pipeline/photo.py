@@ -60,6 +60,7 @@ class Photo:
             least = max(_reduction(self.info, MAX_DECODE_PIXELS), min(2, _reduction(self.info, MAX_WHOLE_PIXELS)))
             reduction = max(least, 2 ** math.floor(-math.log2(zoom)))
             if self.decoded.zoom * reduction < 1:
+                del self._halvings[:-1]  # The old pixels need not be held while the new ones are decoded.
                 self._halvings = [_decode(self._path, reduction)]
         while (last := self._halvings[-1]).zoom / 2 >= zoom and min(last.pixels.shape[:2]) > 1:
             height, width = last.pixels.shape[:2]

@@ -20,7 +20,7 @@ from ..kind import Kind
 from ..photo import Photo, Pixels
 from .net_layout import INPUT_STD, OUTPUTS, PADDING_GREY, SIDE_MULTIPLE_PX, with_checksum
 
-MAX_TILE_PX = 704
+MAX_TILE_PX = 672
 MARGIN_PX = 64
 """Tiles overlap by this on either side of a seam: more than the radius of the largest object that the net reports."""
 MAX_THREADS = 4

@@ -37,7 +37,7 @@ def test_the_cut_is_the_cheapest_labelling(seed, wrap_rows):
     assert cost(cut_grid(preference, right, down, wrap_rows=wrap_rows)) == pytest.approx(cheapest)
 
 
-@pytest.mark.parametrize("length_px", [1, 100, 704, 705, 1281, 5000, 16_001])
+@pytest.mark.parametrize("length_px", [1, 100, 672, 673, 1217, 5000, 16_001])
 def test_one_tile_owns_each_place_and_sees_all_round_it(length_px):
     places, tiles = np.arange(length_px), spans(length_px)
     assert (sum(tile.owns(places) for tile in tiles) == 1).all()
