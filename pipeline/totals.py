@@ -19,6 +19,7 @@ from .value import value_of
 
 MIN_IN_FULL_VIEW = 5
 HEAP_HIDDEN_SHARE = 0.1
+MIN_HIDDEN_IN_HEAP = 3
 """With more than this share partly covered or cut by the frame, there are others that do not show at all."""
 HEAP_OUTWEIGHS = 1.5
 """So too where the weighed mass is this many times that of the objects in the photo."""
@@ -65,7 +66,8 @@ class Reckoning:
         if mass_g is None or terms.layout:
             return mass_g is not None and terms.layout == "heap"
         outweighs = (terms.weight_kg or 0) > HEAP_OUTWEIGHS * (_sum(mass_g / 1000) or np.inf)
-        return outweighs or bool((self._front & ~self._in_full_view).sum() > HEAP_HIDDEN_SHARE * self._front.sum())
+        half_seen = int((self._front & ~self._in_full_view).sum())
+        return outweighs or (half_seen >= MIN_HIDDEN_IN_HEAP and half_seen > HEAP_HIDDEN_SHARE * int(self._front.sum()))
 
     @cached_property
     def _sampled(self) -> Mask:

@@ -9,12 +9,14 @@ from tallycam.models.training.labels import Label, LabelledPhoto
 from tallycam.models.training.scenes import on_the_ground
 from tallycam.models.training.scoring import compared
 from tallycam.pipeline.errors import TallyError
+from tallycam.pipeline.evaluate import evaluate
 from tallycam.pipeline.find import net, route
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.geometry import path_length
 from tallycam.pipeline.options import FindOptions
 from tallycam.pipeline.photo import Photo
 from tallycam.pipeline.render import photograph_apples, photograph_stack
+from tallycam.pipeline.take import Take
 
 LOGS = load_kind("logs")
 
@@ -165,3 +167,10 @@ def test_fish_that_training_never_saw_are_counted_and_measured(shared, seed):
     assert len(objects) == len(canvas.objects)
     lengths_px = [path_length(found.midline) for found in objects]
     assert np.mean(lengths_px) == pytest.approx(np.mean([fish.pose.length_px for fish in canvas.objects]), rel=0.05)
+
+
+def test_one_half_hidden_apple_is_no_heap():
+    finding = photograph_apples(2).finding
+    finding = replace(finding, objects=(replace(finding.objects[0], hidden=True), finding.objects[1]))
+    totals = evaluate([Take(finding)], load_kind("apples")).totals
+    assert (totals.heap, totals.mass_kg > 0) == (False, True)
