@@ -113,6 +113,8 @@ def import_archive(store: Store, source: Path | IO[bytes]) -> Imported:
     with opened_zip(source, "The archive", MAX_ARCHIVE_BYTES) as archive:
         home, old_format, presets = _manifest(archive)
         members = {each.filename.removeprefix(home): each for each in archive.infolist()}
+        if not all(_is_listed_soundly(archive, each) for each in archive.infolist()):
+            outcome.problems.append("The archive's list of files is damaged, so some may be missing. Copy it again.")
         outcome.problems += _import_kinds(store, archive, home, members)
         store.presets.adopt(presets)
         tallies: dict[str, dict[str, zipfile.ZipInfo]] = defaultdict(dict)
@@ -130,6 +132,15 @@ def import_archive(store: Store, source: Path | IO[bytes]) -> Imported:
                 reason = error.message if isinstance(error, TallyError) else "A file of it is damaged in the archive."
                 outcome.problems.append(f"Tally {tally_id} was left out. {reason}")
     return outcome
+
+
+def _is_listed_soundly(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bool:
+    """No CRC covers a zip's directory. A damaged name there hides its file, and a damaged length swallows the next."""
+    try:
+        archive.open(member).close()  # This compares the name with the one in the file's own header.
+    except (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError):
+        return False
+    return b"PK" not in member.comment
 
 
 def _manifest(archive: zipfile.ZipFile) -> tuple[str, int, list[Preset]]:

@@ -1,11 +1,16 @@
 """A few tries of each fault, and proof that the checks would notice a loss."""
 
+import io
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 
 from tallycam.device import durable
+from tallycam.device.store import Store
+from tallycam.device.store.archive import import_archive
+from tallycam.pipeline.errors import TallyError
 from tests.faults import day, power, small_disk, syncs
 from tests.faults.campaign import FAULTS
 from tests.faults.ledger import audit
@@ -50,3 +55,16 @@ TRACE = [
 def test_a_trace_passes_only_with_both_syncs(left_out):
     lines = [line for place, line in enumerate(TRACE) if place != left_out]
     assert any(syncs.verdicts(lines, "/data")) == (left_out is not None)
+
+
+@pytest.mark.parametrize("offset", [-14, 0], ids=["length of the comment", "name"])
+def test_damage_to_an_archives_directory_is_told(tmp_path, offset):
+    _, (archive, _) = day.from_another_box(tmp_path / "other")
+    damaged = bytearray(archive)
+    damaged[archive.rindex(b"tallies/", 0, archive.rindex(b"PK\1\2")) + offset] ^= 0x7F if offset else 1
+    with closing(Store(tmp_path / "office")) as store:
+        try:
+            told = import_archive(store, io.BytesIO(damaged)).problems
+        except TallyError as error:
+            told = [error.message]
+    assert told
