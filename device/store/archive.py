@@ -113,16 +113,22 @@ def import_archive(store: Store, source: Path | IO[bytes]) -> Imported:
     with opened_zip(source, "The archive", MAX_ARCHIVE_BYTES) as archive:
         home, old_format, presets = _manifest(archive)
         members = {each.filename.removeprefix(home): each for each in archive.infolist()}
-        if not all(_is_listed_soundly(archive, each) for each in archive.infolist()):
-            outcome.problems.append("The archive's list of files is damaged, so some may be missing. Copy it again.")
+        if unsound := {name for name, member in members.items() if not _is_listed_soundly(archive, member)}:
+            outcome.problems.append("The archive's list of files is damaged, so tallies may be missing. Copy it again.")
         outcome.problems += _import_kinds(store, archive, home, members)
         store.presets.adopt(presets)
         tallies: dict[str, dict[str, zipfile.ZipInfo]] = defaultdict(dict)
+        incomplete, listed_last = set(), ""
         for name, member in members.items():
             if match := TALLY_MEMBER.fullmatch(name):
                 tallies[match[1]][match[2]] = member
+                listed_last = match[1] if match[2] == LOG_FILE else listed_last
+            if name in unsound:  # A tally's files follow its log.
+                incomplete.add(listed_last)
         for tally_id, files in tallies.items():
             try:
+                if tally_id in incomplete:
+                    raise zipfile.BadZipFile
                 change, lost = _import_tally(store, archive, tally_id, files, old_format)
                 setattr(outcome, change, getattr(outcome, change) + 1)
                 outcome.problems += [f"Tally {tally_id}: its photo {name} is missing or damaged." for name in lost]
