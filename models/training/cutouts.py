@@ -52,6 +52,12 @@ def grown(ring: Points, by_px: float) -> Points:
     return np.asarray(ring + outwards * by_px * np.sign(cv2.contourArea(ring.astype(np.float32), oriented=True)))
 
 
+def raggedness(ring: Points) -> float:
+    """How much longer round a ring is than its hull. A bite out of a mask makes it far longer."""
+    corners = ring.astype(np.float32)
+    return cv2.arcLength(corners, True) / cv2.arcLength(cv2.convexHull(corners), True)
+
+
 def misfit(ring: Points) -> float:
     """How far a ring strays from its ellipse, as a share of the radius."""
     ellipse = Ellipse.like(ring)

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from ...pipeline.geometry import directions, resampled
 from ...pipeline.photo import Pixels
 from .canvas import Canvas, Pose
-from .cutouts import Cutout, backgrounds, cutouts
+from .cutouts import Cutout, backgrounds, cutouts, raggedness
 from .examples import CROP_PX, LARGE_CROP_PX, Example, Lesson, Thing, usual_diameter_px
 from .scenes import log_uniform, new_canvas, patch_of, pick, spots
 from .weather import clouds, recolouring
@@ -193,10 +193,7 @@ def fish(rng: Generator, data: Path, side_px: int) -> Example:
 @cache
 def _unbitten_fish(data: Path) -> list[Cutout]:
     """Cutting a fish off black takes bites out of a dark back, which lengthen its outline."""
-    rings = [(piece, resampled(piece.ring, 80).astype(np.float32)) for piece in cutouts(data, "fish")]
-    return [
-        piece for piece, ring in rings if cv2.arcLength(ring, True) < 1.2 * cv2.arcLength(cv2.convexHull(ring), True)
-    ]
+    return [piece for piece in cutouts(data, "fish") if raggedness(resampled(piece.ring, 80)) < 1.2]
 
 
 def _from_above(cutout: Cutout) -> Cutout:

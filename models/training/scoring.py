@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...pipeline.find.circles import circles_of, pairs_within
-from ...pipeline.find.pyramid import circle_iou
+from ...pipeline.find.circles import circle_iou, circles_of, pairs_within
 from ...pipeline.find.route import find
 from ...pipeline.kind import Kind
 from ...pipeline.objects import Found

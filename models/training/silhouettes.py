@@ -5,13 +5,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from ...pipeline.find.shapes import standard_ring
 from ...pipeline.geometry import Floats, Points
 from ..kinds import MODELS_DIR
-from .cutouts import cutouts
+from .cutouts import cutouts, raggedness
 
 STRAIGHT_SHAPES = 12
 BENT_SHAPES = 4
@@ -51,9 +50,7 @@ def bent(ring: Points, bend_rad: float) -> Points:
 
 
 def is_clean(ring: Points) -> bool:
-    """A cut-out whose mask has a bite out of it is far longer round than its hull."""
-    corners = ring.astype(np.float32)
-    return cv2.arcLength(corners, True) < MAX_RAGGEDNESS * cv2.arcLength(cv2.convexHull(corners), True)
+    return raggedness(ring) < MAX_RAGGEDNESS
 
 
 def fish_silhouettes(data: Path) -> list[Points]:

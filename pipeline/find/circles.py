@@ -77,6 +77,11 @@ def overlap(first: Circles, second: Circles) -> Floats:
     return np.asarray(lens / (np.pi * np.minimum(a, b) ** 2))
 
 
+def circle_iou(first: Circles, second: Circles) -> Floats:
+    common = overlap(first, second) * np.minimum(first[:, 2], second[:, 2]) ** 2
+    return np.asarray(common / (first[:, 2] ** 2 + second[:, 2] ** 2 - common))
+
+
 def overlapping(circles: Circles, max_overlap: float) -> tuple[Indices, Indices]:
     """The pairs that overlap by more than this share, the larger circle first."""
     centres, radii = circles[:, :2], circles[:, 2]

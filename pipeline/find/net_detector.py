@@ -38,8 +38,7 @@ def detect(scene: Scene) -> Scene:
     peaks = peaks[peaks.scores >= FAINT_SCORE_SHARE * kind.min_score]
     objects = as_objects(peaks, calibrated(peaks.scores, kind.min_score), scene.photo.info)
     scene.show("net", lambda: outlines_picture(scene.photo, objects))
-    sure, faint = (tuple(found for found in objects if (found.confidence >= 0.5) == side) for side in (True, False))
-    return replace(scene, objects=sure, set_aside=faint)
+    return scene.with_judged(objects)
 
 
 def calibrated(scores: Floats, min_score: float) -> Floats:

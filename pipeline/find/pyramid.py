@@ -8,7 +8,7 @@ import numpy as np
 
 from ..geometry import Floats
 from ..photo import Photo
-from .circles import Circles, Indices, overlap, overlapping, winners
+from .circles import Indices, circle_iou, overlap, overlapping, winners
 from .net import Net
 from .net_layout import RAYS
 from .patch import Mask
@@ -76,11 +76,6 @@ def _closer_zoom(pooled: Peaks, last_look: Peaks, zoom: float, photo_pixels: int
     seen_px = last_look.diameters_px[last_look.scores > LIKELY_SCORE] * zoom
     smaller_px = np.quantile(seen_px, 0.08) if len(seen_px) else math.inf
     return min(limit, zoom * COMFORTABLE_PX / smaller_px) if smaller_px < SMALL_PX else zoom
-
-
-def circle_iou(first: Circles, second: Circles) -> Floats:
-    common = overlap(first, second) * np.minimum(first[:, 2], second[:, 2]) ** 2
-    return np.asarray(common / (first[:, 2] ** 2 + second[:, 2] ** 2 - common))
 
 
 def keenness(diameters_px: Floats, curve: dict[int, float] = KEENNESS) -> Floats:

@@ -1,7 +1,7 @@
 """What every stage takes and returns."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PIL import Image
@@ -26,6 +26,13 @@ class Scene:
     foreground: View | None = None
     """The binary segmentation."""
     warnings: tuple[Notice, ...] = ()
+
+    def with_judged(self, objects: Sequence[Found]) -> "Scene":
+        """With those that are as likely real as not as its objects, and the others set aside."""
+        sure, doubted = (
+            tuple(found for found in objects if (found.confidence >= 0.5) == side) for side in (True, False)
+        )
+        return replace(self, objects=sure, set_aside=self.set_aside + doubted)
 
     def show(self, name: str, draw: Callable[[], Pixels]) -> None:
         """Write an RGB or grey picture of a step. It is only drawn if the user asked for these pictures."""

@@ -23,5 +23,4 @@ def doubt_the_small(scene: Scene) -> Scene:
     before = np.clip([found.confidence for found in scene.objects], 1e-6, 1 - 1e-6)
     after = chance(np.log(before / (1 - before)) - doubts).tolist()
     judged = [replace(found, confidence=confidence) for found, confidence in zip(scene.objects, after, strict=True)]
-    sure, doubted = (tuple(found for found in judged if (found.confidence >= 0.5) == side) for side in (True, False))
-    return replace(scene, objects=sure, set_aside=scene.set_aside + doubted)
+    return scene.with_judged(judged)
