@@ -15,7 +15,9 @@ from ..pipeline.core.parsing import text
 @click.option("--name", help="What the objects are called, as in onions.  [default: the folder's name]")
 @click.option("--start-from", default="any", show_default=True, help="The likest kind, by name or folder.")
 @click.option("--only", default="", metavar="KIND", help="Of an archive, take only the tallies of this kind.")
-@click.option("--steps", type=click.IntRange(1, 100_000), default=1000, show_default=True, help="Of 16 crops each.")
+@click.option(
+    "--steps", type=click.IntRange(0, 100_000), default=1000, show_default=True, help="For the small net; 0 tries none."
+)
 def command(labels: Path, out: Path, name: str | None, start_from: str, only: str, steps: int) -> None:
     """Train a new kind on a laptop.
 
@@ -48,9 +50,13 @@ def command(labels: Path, out: Path, name: str | None, start_from: str, only: st
             lambda doing, share: progress.update(task, description=doing, completed=share),
         )
     table = Table("Kind", "F1", "Found", "Missed", "Extra", title=f"On {outcome.held_out} photos held out")
-    for kind_name, score in ((start.name, outcome.before), (name, outcome.after)):
+    for kind_name, score in (
+        (start.name, outcome.before),
+        *((f"{name}, by {way}", s) for way, s in outcome.tried.items()),
+    ):
         table.add_row(kind_name, f"{score.f1:.3f}", str(score.found), str(score.missed), str(score.extra))
     Console(markup=False).print(table)
-    if outcome.no_cascade:
-        click.echo(f"It has no classic method: {outcome.no_cascade}")
-    click.echo(f"The kind is in {out}. Give that folder to --kind, or zip it and upload it on the page.")
+    for note in outcome.notes:
+        click.echo(note)
+    click.echo(f"The kind is in {out}, and uses {next(iter(outcome.tried))}.")
+    click.echo("Give that folder to --kind, or zip it and upload it on the page.")

@@ -2,6 +2,8 @@
 
 import hashlib
 import tomllib
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,6 +13,7 @@ from ..pipeline.core.kind import CircleLimits, Form, Kind, Recipe, Trade
 BUILT_IN_KINDS = ("logs", "apples", "potatoes", "fish", "plates", "any")
 MAX_NAME_CHARACTERS = 40
 MODELS_DIR = Path(__file__).parent
+PROMPTED_DIR = MODELS_DIR / "prompted"
 NET, CASCADE, SILHOUETTES = "net.tflite", "cascade.xml", "silhouettes.json"
 EXAMPLES, COUNTER_EXAMPLES = "examples.png", "counter-examples.png"
 MODEL_CARD, NET_WEIGHTS = "README.md", "net-weights.npz"
@@ -81,6 +84,17 @@ def _choice(settings: dict[str, Any], key: str, allowed: tuple[str, ...]) -> Any
     return word
 
 
+@cache
+def _prompted_version() -> bytes:
+    """Each of its files ends in a checksum."""
+    endings = b""
+    for file in sorted(PROMPTED_DIR.glob("*.tflite")):
+        with file.open("rb") as stream:
+            stream.seek(max(0, file.stat().st_size - 4))
+            endings += stream.read()
+    return endings
+
+
 def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
     def present(name: str) -> Path | None:
         return folder / name if (folder / name).is_file() else None
@@ -98,12 +112,17 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         for method in ("auto", "classic")
         if method == "auto" or method in settings
     }
+    if _word(settings.get("head")) == "fish" and recipes["auto"].detect == "net":
+        # In format 1 the small net had an output for fish. Its score meant something else.
+        recipes["auto"], min_score = replace(recipes["auto"], detect="fish"), Kind.min_score
     net = present(NET) or MODELS_DIR / NET
     cascade, silhouettes, examples, counter_examples = map(present, (CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES))
     digest = hashlib.sha256()
     for file in (folder / "kind.toml", net, cascade, silhouettes, examples, counter_examples):
         if file and file.is_file():
             digest.update(file.read_bytes())
+    if recipes["auto"].detect in ("fish", "likeness"):
+        digest.update(_prompted_version())
     return Kind(
         name=_name(settings, "name"),
         noun=_name(settings, "noun"),
@@ -114,6 +133,7 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         plausible_mm=plausible_mm,
         version=digest.hexdigest()[:12],
         net=net,
+        prompted=PROMPTED_DIR,
         head=_word(settings.get("head", Kind.head)),
         min_score=min_score,
         cascade=cascade,

@@ -5,34 +5,57 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from ..pipeline.core.detections import Detection
 from ..pipeline.core.errors import TallyError
-from ..pipeline.core.geometry import Point
 from ..pipeline.core.kind import Kind, Recipe
-from ..pipeline.find.net.exemplars import exemplars, save_exemplars
-from ..pipeline.find.net.likeness import tapped
-from ..pipeline.find.options import FindOptions
+from ..pipeline.find.options import FindOptions, Mark
+from ..pipeline.find.prompted.examples import marked
+from ..pipeline.find.prompted.exemplars import Exemplar, load_exemplars, save_exemplars
+from ..pipeline.find.prompted.look import net_of
+from ..pipeline.find.prompted.readings import PART
 from ..pipeline.find.route import find
 from ..pipeline.imaging.photo import Photo
 from .kinds import COUNTER_EXAMPLES, EXAMPLES, load_kind
-
-SAVED_OBJECTS = 24
+from .teaching import Lesson, Teacher
 
 
 def save_kind(
-    folder: Path, name: str, photo: Photo, examples: Sequence[Point], counter_examples: Sequence[Point] = ()
+    folder: Path,
+    name: str,
+    photo: Photo,
+    examples: Sequence[Mark],
+    counter_examples: Sequence[Mark] = (),
+    *,
+    start: Kind | None = None,
+    wanted: Sequence[Detection] | None = None,
+    aside: Sequence[Detection] = (),
 ) -> None:
-    """A kind that finds, with no taps, what these taps find in this photo."""
-    anything = load_kind("any")
-    options = FindOptions(examples=tuple(examples), counter_examples=tuple(counter_examples))
-    surest = sorted(find(photo, anything, options).objects, key=lambda found: -found.confidence)
-    if not surest:
+    """A kind that finds, with no taps, the `wanted` objects of this photo: by default, those that these taps find.
+
+    It keeps the exemplars of the kind that it starts from. Objects `aside` may be found or not.
+    """
+    start = start or load_kind("any")
+    if wanted is None:
+        options = FindOptions(examples=tuple(examples), counter_examples=tuple(counter_examples))
+        wanted = find(photo, start, options).objects
+    if not wanted:
         raise TallyError(
             "no_example", "Nothing is outlined, so there is nothing to save. Tap one of the objects first."
         )
+    teacher = Teacher(net_of(start, PART))
+    for is_wanted, file, marks in ((True, start.examples, examples), (False, start.counter_examples, counter_examples)):
+        tapped = [Exemplar.of(photo, found.pieces) for found in marked(teacher.net, photo, marks)[0]]
+        for exemplar in (*load_exemplars(file), *tapped):
+            teacher.show(exemplar, wanted=is_wanted)
+    teacher.teach([Lesson(lambda: photo, wanted, aside)])
+    write_taught(folder, name, start, teacher)
+
+
+def write_taught(folder: Path, name: str, like: Kind, teacher: Teacher) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    save_exemplars(exemplars(photo, surest[:SAVED_OBJECTS]), folder / EXAMPLES)
-    save_exemplars(exemplars(photo, tapped(photo, anything, counter_examples).objects), folder / COUNTER_EXAMPLES)
-    write_settings(folder, name, anything, anything.recipes, anything.min_score)
+    for is_wanted, file in ((True, EXAMPLES), (False, COUNTER_EXAMPLES)):
+        save_exemplars(list(teacher.exemplars[is_wanted]), folder / file)
+    write_settings(folder, name, like, {"auto": Recipe("likeness", select=like.recipes["auto"].select)}, like.min_score)
 
 
 def write_settings(folder: Path, name: str, like: Kind, recipes: Mapping[str, Recipe], min_score: float) -> None:

@@ -101,7 +101,8 @@ def add_kind() -> tuple[Json, int]:
     if request.is_json:
         sent = body()
         tally, name = store.get(str(sent.get("tally"))), inputs.line(sent.get("name"), Message("The name"))
-        if any(preset.name.casefold() == name.casefold() for preset in store.presets.all()):
+        taken = any(preset.name.casefold() == name.casefold() for preset in store.presets.all())
+        if taken and not interactive.improves(tally, name):
             raise TallyError("name_taken", "There is a preset called {name} already. Choose another name.", name=name)
         kind = interactive.save_as_kind(services().worker, tally, tally.photo(sent.get("photo")), name)
     else:

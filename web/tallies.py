@@ -100,7 +100,7 @@ def view(tally_id: str) -> Json | tuple[str, int]:
     tally = _awaited(tally_id)
     if request.args.get("unless") == views.version(tally):
         return "", 204
-    return views.view(tally, client(), request.args.get("photo"))
+    return _view(tally, client(), request.args.get("photo"))
 
 
 def _awaited(tally_id: str) -> Tally:
@@ -153,7 +153,7 @@ def edit(tally_id: str) -> Json:
         tally.folder.sync()
     else:
         tally = store.edit(tally_id, _maker(tally, sent, by), by, chosen_id=sent.get("id"), seen_revision=seen)
-    return views.view(tally, by, sent.get("photo"))
+    return _view(tally, by, sent.get("photo"))
 
 
 def _maker(tally: Tally, sent: Json, by: str) -> Callable[[Tally], changes.Change]:
@@ -162,6 +162,10 @@ def _maker(tally: Tally, sent: Json, by: str) -> Callable[[Tally], changes.Chang
     if action == "add":
         photo = tally.photo(sent.get("photo"))
         point = inputs.point(sent.get("point"), photo.size)
+        # Only on request: a phone that has not seen another's tap yet means to add the object, not to redraw it.
+        if sent.get("again") is True and (name := changes.added_under(tally, photo, point)):
+            other = interactive.outline_at(services().worker, tally, photo, point, name)
+            return lambda _: changes.read_again(photo, name, other)
         if restoring := changes.tapped(tally, photo, point):
             return lambda _: restoring
         found = interactive.outline_at(services().worker, tally, photo, point)
@@ -182,7 +186,7 @@ def _new_terms(tally: Tally, sent: Json) -> changes.Change:
 
 @routes.post("/tallies/<tally_id>/retry")
 def retry(tally_id: str) -> Json:
-    return views.view(services().store.retry(tally_id), client(), request.args.get("photo"))
+    return _view(services().store.retry(tally_id), client(), request.args.get("photo"))
 
 
 @routes.post("/tallies/<tally_id>/set-aside")
@@ -200,3 +204,9 @@ def delete(tally_id: str) -> Json:
     else:
         store.edit(tally_id, lambda tally: changes.requested(tally, "bin", {}, client()), client())
     return {"id": tally_id}
+
+
+def _view(tally: Tally, by: str, photo_id: object) -> Json:
+    kinds = services().store.kinds.kinds().values()
+    takes_examples = any(kind.by_example and kind.name == tally.kind.name for kind in kinds)
+    return views.view(tally, by, photo_id) | {"takes_examples": takes_examples}

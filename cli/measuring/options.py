@@ -63,9 +63,19 @@ SECTIONS = {
         _one_of("--detector", "net haar edges", "Replace the method's detector."),
         _one_of("--segmenter", "graphcut bp", "Replace the method's segmenter."),
         _one_of("--refine", "band sbgc none", "Replace the method's refinement of outlines."),
-        _option("--example", "X,Y", "A point on a wanted object. With --kind any, finds all like it.", multiple=True),
-        _option("--not-example", "X,Y", "A point on an object whose like is not wanted.", multiple=True),
-        _option("--add", "X,Y", "Outline the object under this point too.", multiple=True),
+        _option(
+            "--example",
+            "X,Y",
+            "A point on a wanted object, or X1,Y1,X2,Y2 for a box round it. With --kind any, finds all like it.",
+            multiple=True,
+        ),
+        _option("--not-example", "X,Y", "The same, for an object whose like is not wanted.", multiple=True),
+        _option(
+            "--add",
+            "X,Y",
+            "Outline the object under this point too. Repeat it for a larger or smaller one.",
+            multiple=True,
+        ),
         _option("--keep-strays", None, "Count background stacks and outlying objects too.", is_flag=True),
     ],
     "Scale (tallycam's own marker sheet needs no option)": [

@@ -13,7 +13,7 @@ from ...pipeline.core.errors import TallyError
 from ...pipeline.core.geometry import Point
 from ...pipeline.core.kind import Kind
 from ...pipeline.find.markers.sheet import checked_marker
-from ...pipeline.find.options import FindOptions
+from ...pipeline.find.options import FindOptions, Mark
 from ...pipeline.imaging.header import SUFFIXES
 from ...pipeline.rules import Terms
 from ...pipeline.rules.fields import Number
@@ -94,19 +94,27 @@ def _options(given: Given) -> FindOptions:
     def points(name: str) -> tuple[Point, ...]:
         return tuple(_points(parsing.numbers(text, flag_of(name), 2))[0] for text in given[name])
 
+    def marks(name: str) -> tuple[Mark, ...]:
+        return tuple(parsing.numbers(text, flag_of(name), 4 if _is_box(text) else 2) for text in given[name])
+
     return FindOptions(
         method=given["method"],
         detector=given["detector"],
         segmenter=given["segmenter"],
         refine=given["refine"],
-        examples=points("example"),
-        counter_examples=points("not_example"),
+        examples=marks("example"),
+        counter_examples=marks("not_example"),
         add=points("add"),
         keep_strays=given["keep_strays"],
         marker=_if_given(given["marker"], _marker),
         focal_px=_if_given(given["focal_px"], lambda text: parsing.number(text, "--focal-px", 50, 1e6, "px")),
         stages_dir=given["stages"],
     )
+
+
+def _is_box(text: str) -> bool:
+    """Four numbers, unless they are two with decimal commas."""
+    return len(parsing.listed(text, "")) > 2
 
 
 def _marker(text: str) -> tuple[str, float]:

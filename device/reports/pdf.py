@@ -313,10 +313,7 @@ def _short_list(statement: Statement, rows: Indices) -> Table:
     listed.add("length_mm" if statement.kind.form.is_long else "diameter_mm")
     if statement.totals.volume_unit and statement.terms.bark == "deduct":
         listed ^= {"diameter_mm", "under_bark_mm"}
+    table = table.only([at for at, column in enumerate(table.columns) if column.key in listed])
     used = {sign for row in table.rows for sign in str(row[-1]).split()}
     note = "    ".join(f"{sign} {REMARKS[key]}" for key, sign in REMARK_SIGNS.items() if sign in used)
-    return (
-        replace(table, note=note)
-        .only([at for at, column in enumerate(table.columns) if column.key in listed])
-        .trimmed()
-    )
+    return replace(table, note=note).trimmed()

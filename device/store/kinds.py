@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from ...models import BUILT_IN_KINDS, load_kind
-from ...models.kinds import KIND_FILES
+from ...models.kinds import COUNTER_EXAMPLES, EXAMPLES, KIND_FILES
 from ...pipeline.core import parsing
 from ...pipeline.core.errors import TallyError
 from ...pipeline.core.kind import Kind
@@ -63,6 +63,17 @@ class KindLibrary:
                 durable.sync(file)
             durable.make_folder(self.path)
             durable.publish(folder, target)
+        return self.find(kind.name)[1]
+
+    def improve(self, kind: Kind, fill: Callable[[Path], object]) -> Kind:
+        """Give a kind the exemplars that are written to a new folder. It works with any mix of old and new files."""
+        source = self.find(kind.name)[0]
+        with self._drafts.folder() as draft:
+            fill(folder := draft / "kind")
+            for name in (COUNTER_EXAMPLES, EXAMPLES):
+                if (folder / name).exists():
+                    durable.write(Path(source, name), (folder / name).read_bytes())
+        del self._loaded[source]
         return self.find(kind.name)[1]
 
     def add_zipped(self, source: IO[bytes]) -> Kind:

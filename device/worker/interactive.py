@@ -1,32 +1,34 @@
 """What a person asks of a photo's pixels, and waits for."""
 
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
 from typing import cast
 
 import numpy as np
 
+from ...models import BUILT_IN_KINDS
 from ...pipeline.core.detections import Detection
 from ...pipeline.core.errors import TallyError
-from ...pipeline.core.geometry import Mask, Point, stacked
+from ...pipeline.core.geometry import Point, stacked
 from ...pipeline.core.kind import Kind
 from .. import durable
 from ..store import Tally, TallyPhoto
-from ..store.limits import MAX_EXAMPLES_IN_A_PHOTO
 from .supervisor import Worker
 
 PICTURE_SIDES_PX = {"view": 2400, "thumbnail": 240}
 NEIGHBOURS = 60
 
 
-def outline_at(worker: Worker, tally: Tally, photo: TallyPhoto, point: Point) -> Detection:
+def outline_at(worker: Worker, tally: Tally, photo: TallyPhoto, point: Point, shown: str | None = None) -> Detection:
+    """`shown` names the outline that an earlier tap added there."""
     outlines = tally.outlines(photo)
-    counted = [outlines[name] for name in sorted(tally.counted_names(photo))]
+    counted = [outlines[name] for name in sorted(tally.counted_names(photo)) if name != shown]
     distances_px = np.linalg.norm(stacked([found.outline for found in counted]) - point, axis=-1).min(axis=-1)
     neighbours = [counted[place] for place in np.argsort(distances_px)[:NEIGHBOURS]]
     kind = worker.store.kinds.find(tally.kind.name)[1]
     use_net = tally.preset.method != "classic"
-    return cast(Detection, worker.ask("outline_at", photo.search.path, kind, point, neighbours, use_net))
+    earlier = outlines[shown] if shown else None
+    return cast(Detection, worker.ask("outline_at", photo.search.path, kind, point, neighbours, use_net, earlier))
 
 
 def picture(worker: Worker, tally: Tally, photo: TallyPhoto, size: str) -> bytes:
@@ -44,19 +46,28 @@ def picture(worker: Worker, tally: Tally, photo: TallyPhoto, size: str) -> bytes
 
 
 def save_as_kind(worker: Worker, tally: Tally, photo: TallyPhoto, name: str) -> Kind:
-    """What was added or removed by hand is an example too, as far as a kind has room for it."""
-    if not photo.search.options.examples:
-        raise TallyError("no_examples", "Tap at least one example first.")
-    path, options = photo.search.path, photo.search.options
-    inventory, outlines = tally.inventory_of(photo), tally.outlines(photo)
-
-    def tapped(chosen: Mask, points: tuple[Point, ...]) -> tuple[Point, ...]:
-        more = (outlines[name].centre.tolist() for name, row in inventory.objects_in(0).items() if chosen[row])
-        return (*points, *map(tuple, more))[:MAX_EXAMPLES_IN_A_PHOTO]
-
-    options = replace(
-        options,
-        examples=tapped(inventory.confirmed, options.examples),
-        counter_examples=tapped(inventory.removed, options.counter_examples),
+    """One that finds what is on the screen. Under the name of the tally's own saved kind, it improves that kind."""
+    start, outlines, counted = (
+        worker.store.kinds.find(tally.kind.name)[1],
+        tally.outlines(photo),
+        tally.counted_names(photo),
     )
-    return worker.store.kinds.add(lambda folder: worker.ask("save_as_kind", folder, name, path, options))
+    if not (start.by_example and (photo.search.options.examples or start.examples)):
+        raise TallyError("no_examples", "Tap at least one example first.")
+    inventory = tally.inventory_of(photo)
+    wanted = [outlines[name] for name in sorted(counted)]
+    # What is merely outside the Area is of the kind all the same.
+    aside = [
+        outlines[key]
+        for key, row in inventory.objects_in(0).items()
+        if key not in counted and not inventory.removed[row]
+    ]
+
+    def fill(folder: Path) -> None:
+        worker.ask("save_as_kind", folder, name, photo.search.path, photo.search.options, start, wanted, aside)
+
+    return worker.store.kinds.improve(start, fill) if improves(tally, name) else worker.store.kinds.add(fill)
+
+
+def improves(tally: Tally, name: str) -> bool:
+    return name.casefold() == tally.kind.name.casefold() and tally.kind.name not in BUILT_IN_KINDS

@@ -9,13 +9,11 @@ import numpy as np
 from PIL import Image
 
 from ...models import load_kind
-from ...models.saving import save_kind
 from ...pipeline.core.detections import Detection
 from ...pipeline.core.geometry import Point
 from ...pipeline.core.kind import Kind
-from ...pipeline.find import route
+from ...pipeline.find import route, taps
 from ...pipeline.find.options import FindOptions
-from ...pipeline.find.taps import added
 from ...pipeline.imaging.photo import Photo
 from .. import durable
 from .memory import require_memory_for
@@ -44,12 +42,26 @@ def find(path: Path, kind: Kind, options: FindOptions) -> bytes:
     return durable.encoded(replace(detections, photo=replace(detections.photo, name=path.name)).to_json())
 
 
-def outline_at(path: Path, kind: Kind, point: Point, neighbours: Sequence[Detection], use_net: bool) -> Detection:
-    return added(_photo(path), kind, point, neighbours, use_net=use_net)
+def outline_at(
+    path: Path, kind: Kind, point: Point, neighbours: Sequence[Detection], use_net: bool, shown: Detection | None
+) -> Detection:
+    return taps.outline_at(_photo(path), kind, point, neighbours, use_net=use_net, shown=shown)[0]
 
 
-def save_as_kind(folder: Path, name: str, path: Path, options: FindOptions) -> None:
-    save_kind(folder, name, _photo(path), options.examples, options.counter_examples)
+def save_as_kind(
+    folder: Path,
+    name: str,
+    path: Path,
+    options: FindOptions,
+    start: Kind,
+    wanted: Sequence[Detection],
+    aside: Sequence[Detection],
+) -> None:
+    from ...models.saving import save_kind  # Here, so that counting logs never loads the prompted net's code.
+
+    save_kind(
+        folder, name, _photo(path), options.examples, options.counter_examples, start=start, wanted=wanted, aside=aside
+    )
 
 
 def picture(path: Path, long_side_px: int) -> bytes:

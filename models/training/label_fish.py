@@ -13,14 +13,14 @@ import torch
 from transformers import Sam2Model
 
 from ...pipeline.core.geometry import Ellipse, Points, areas
+from ...pipeline.find.prompted.layout import MEAN_RGB
 from ...pipeline.imaging.photo import Pixels
 from .data.cutouts import FISH_OUTLINES, ring_of
 from .data.labels import read_labels
-from .net.architecture import IMAGENET_MEAN, IMAGENET_STD
+from .prompted.sam import SAM_PX, SPREAD_RGB, base_model
 
 # SAM always works at 1024 px, so small photos share one pass, this many a side.
 PHOTOS_A_SIDE = {"fish-board": 2, "fish-milkfish": 2, "fish-commons": 1}
-SAM_PX = 1024
 
 
 def likely_point(rgb: Pixels) -> Points:
@@ -53,7 +53,7 @@ def outline_together(sam: Sam2Model, photos: list[Pixels], a_side: int) -> list[
         window = np.s_[top : top + small.shape[0], left : left + small.shape[1]]
         sheet[window] = small
         places.append((window, zoom, likely_point(small) + (left, top)))
-    pixels = torch.tensor((sheet - IMAGENET_MEAN) / IMAGENET_STD).permute(2, 0, 1)[None].float()
+    pixels = torch.tensor((sheet - MEAN_RGB) / SPREAD_RGB).permute(2, 0, 1)[None].float()
     points = torch.tensor(np.array([point for *_, point in places])).float()[None, :, None]
     with torch.no_grad(), torch.autocast("cpu", torch.bfloat16):
         answer = sam(pixels, input_points=points, input_labels=torch.ones(points.shape[:3], dtype=torch.long))
@@ -71,7 +71,7 @@ def outline_together(sam: Sam2Model, photos: list[Pixels], a_side: int) -> list[
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 def main(data: Path) -> None:
-    sam = Sam2Model.from_pretrained("facebook/sam2.1-hiera-tiny").eval()
+    sam = base_model()
     outlines = {}
     for name, a_side in PHOTOS_A_SIDE.items():
         photos = read_labels(data / name)

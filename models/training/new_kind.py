@@ -1,34 +1,50 @@
-"""A full kind, net and cascade, from a user's labelled photos."""
+"""A kind from a user's labelled photos: examples for the prompted net or a small net of its own, and a cascade."""
 
 import hashlib
 import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from ...pipeline.core.detections import Detection
 from ...pipeline.core.errors import TallyError
 from ...pipeline.core.kind import Kind, Recipe
-from ...pipeline.find.net import masks
 from ...pipeline.find.net.detector import calibrated
 from ...pipeline.find.net.layout import HEADS
+from ...pipeline.find.prompted.look import net_of
+from ...pipeline.find.prompted.readings import PART, in_box
 from ...pipeline.find.route import find
+from ...pipeline.imaging.photo import Photo
 from ..kinds import CASCADE, MODEL_CARD, NET_WEIGHTS, SILHOUETTES, load_kind
-from ..saving import write_settings
+from ..saving import write_settings, write_taught
+from ..teaching import Lesson, Teacher
 from .cascade import train_cascade
 from .classic import cascade_windows
-from .data.labels import LabelledPhoto
+from .data.labels import Label, LabelledPhoto
 from .net.curriculum import crops_of
 from .net.examples import Source
 from .scoring import Score, compared, score_kind
 
 MIN_PHOTOS = 3
 HELD_OUT_ONE_IN = 5
-MAX_PHOTOS_TO_SET_SCORE = 40
+MAX_PHOTOS_TO_SET_SCORE, MAX_PHOTOS_TO_TEACH = 40, 16
 LOWEST_SCORE = 0.2
 CASCADE_STAGES, CASCADE_WINDOWS = 8, 1000
 CLASSIC = Recipe("haar", "colour", "graphcut", "gmcg")
+
+
+BY_EXAMPLES, SMALL_NET, FISH_NET = (
+    "examples for the prompted net",
+    "a small net of its own",
+    "the prompted net for fish",
+)
+
+Report = Callable[[str, float], None]
+"""It is told what is being done, and what share of it is done."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +52,10 @@ class TrainingReport:
     trained_on: int
     held_out: int
     before: Score
-    after: Score
-    no_cascade: str = ""
-    """Why there is no classic method, if there is none."""
+    tried: dict[str, Score]
+    """By way of finding, the one that was kept first."""
+    notes: list[str]
+    """What could not be made, and why."""
 
 
 def split(photos: Sequence[LabelledPhoto]) -> tuple[list[LabelledPhoto], list[LabelledPhoto]]:
@@ -56,67 +73,84 @@ def split(photos: Sequence[LabelledPhoto]) -> tuple[list[LabelledPhoto], list[La
 
 
 def train_kind(
-    photos: Sequence[LabelledPhoto],
-    start: Kind,
-    name: str,
-    folder: Path,
-    steps: int,
-    report: Callable[[str, float], None],
+    photos: Sequence[LabelledPhoto], start: Kind, name: str, folder: Path, steps: int, report: Report
 ) -> TrainingReport:
-    """`report` is told what is being done, and what share of it is done."""
+    """Of the ways to find the objects, the one that does best on the photos held out is kept."""
     training, held_out = split(photos)
-    if start.head == masks.HEAD and any(label.is_box for photo in training for label in photo.labels):
-        raise TallyError(
-            "bad_labels", "A kind like {name} learns from outlines, and these labels are boxes.", name=start.name
-        )
     folder.mkdir(parents=True, exist_ok=True)
-    _train_net(training, start, folder, steps, report)
+    with tempfile.TemporaryDirectory() as scratch:
+        ways, notes = {way: Path(scratch, str(number)) for number, way in enumerate((BY_EXAMPLES, SMALL_NET))}, []
+        write_taught(ways[BY_EXAMPLES], name, start, _taught(training, start, report))
+        ways[SMALL_NET].mkdir()
+        if start.recipes["auto"].detect == "fish":
+            ways = {FISH_NET: ways.pop(SMALL_NET)} | ways
+            write_settings(ways[FISH_NET], name, start, {"auto": start.recipes["auto"]}, start.min_score)
+        elif steps and not (no_net := _train_net(training, start, ways[SMALL_NET], folder, steps, report)):
+            recipes = {"auto": replace(start.recipes["auto"], detect="net", refine="band")}
+            write_settings(ways[SMALL_NET], name, start, recipes, LOWEST_SCORE)
+            write_settings(ways[SMALL_NET], name, start, recipes, _best_min_score(load_kind(ways[SMALL_NET]), training))
+        else:
+            notes += [no_net] if steps else []
+            del ways[SMALL_NET]
+        report("Scoring", 0)
+        scores = {way: score_kind(load_kind(made), held_out) for way, made in ways.items()}
+        tried = dict(sorted(scores.items(), key=lambda each: -each[1].f1))
+        best = load_kind(made := ways[next(iter(tried))])
+        shutil.copytree(made, folder, ignore=shutil.ignore_patterns("kind.toml"), dirs_exist_ok=True)
     if start.silhouettes:
         shutil.copyfile(start.silhouettes, folder / SILHOUETTES)
-    recipes = {"auto": replace(start.recipes["auto"], detect="net")}
     report("Training the cascade", 0)
-    if not (no_cascade := _train_cascade(training, folder)):
-        recipes["classic"] = CLASSIC
-    report("Scoring", 0)
-    write_settings(folder, name, start, recipes, LOWEST_SCORE)
-    write_settings(folder, name, start, recipes, _best_min_score(load_kind(folder), training))
-    scores = score_kind(start, held_out), score_kind(load_kind(folder), held_out)
-    outcome = TrainingReport(len(training), len(held_out), *scores, no_cascade)
-    (folder / MODEL_CARD).write_text(_card(name, start, steps, outcome), encoding="utf-8")
+    if no_cascade := _train_cascade(training, folder):
+        notes.append(f"It has no classic method: {no_cascade}")
+    outcome = TrainingReport(len(training), len(held_out), score_kind(start, held_out), tried, notes)
+    (folder / MODEL_CARD).write_text(_card(name, start, outcome), encoding="utf-8")
+    write_settings(
+        folder, name, start, {**best.recipes, **({} if no_cascade else {"classic": CLASSIC})}, best.min_score
+    )
     return outcome
 
 
-def _train_net(
-    photos: list[LabelledPhoto], start: Kind, folder: Path, steps: int, report: Callable[[str, float], None]
-) -> None:
+def _taught(photos: list[LabelledPhoto], start: Kind, report: Report) -> Teacher:
+    teacher, lessons = Teacher(net_of(start, PART)), []
+    for labelled in photos[:: len(photos) // MAX_PHOTOS_TO_TEACH + 1]:
+        photo = Photo.read(labelled.path)
+
+        def outlined(label: Label, photo: Photo = photo) -> Detection:
+            pieces = in_box(teacher.net, photo, label.ring).pieces if label.is_box else ()
+            return Detection(pieces or (label.ring,), None, 1.0)
+
+        sure, doubtful = (
+            [outlined(label) for label in labelled.labels if label.doubtful == side] for side in (False, True)
+        )
+        lessons.append(Lesson(partial(Photo.read, labelled.path), sure, doubtful))
+    teacher.teach(lessons, partial(report, "Choosing examples"))
+    return teacher
+
+
+def _train_net(photos: list[LabelledPhoto], start: Kind, folder: Path, work: Path, steps: int, report: Report) -> str:
+    """Why no net was trained, if none was."""
     try:
         from .net.architecture import load_weights
         from .net.export import write_net
         from .net.fit import fit
     except ImportError as error:
-        raise TallyError(
-            "no_trainer", "Training needs {name}. In tallycam's folder, run: pip install '.[train]'", name=error.name
-        ) from error
+        return f"No small net was tried, as that needs {error.name}. In tallycam's folder, run: pip install '.[train]'"
     weights = start.net.with_name(NET_WEIGHTS) if start.net else None
     if not (weights and weights.is_file()):
-        raise TallyError(
-            "bad_kind",
-            "The kind {name} has no {net_weights} to train on from.",
-            name=start.name,
-            net_weights=NET_WEIGHTS,
-        )
+        return f"No small net was tried, as the kind {start.name} has no {NET_WEIGHTS} to train on from."
     others = {head: 0.0 for head in HEADS if head != start.head}
     sources = [Source.of(photo, start.head, others) for photo in photos]
     lessons = [(1.0, crops_of(sources))]
     # The name ties the checkpoint to this job, so that only a run with the same input goes on from it.
     job = repr((start.version, steps, [(photo.path.name, len(photo.labels)) for photo in photos]))
-    checkpoint = folder / f"unfinished-{hashlib.sha256(job.encode()).hexdigest()[:8]}.pt"
+    checkpoint = work / f"unfinished-{hashlib.sha256(job.encode()).hexdigest()[:8]}.pt"
     net = load_weights(weights)
     for step, _ in fit(net, lessons, steps, checkpoint, compiled=False, rate_share=0.4):
         report("Training the net", step / steps)
     report("Converting the net", 0)
     write_net(net, lessons, folder)
     checkpoint.unlink()
+    return ""
 
 
 def _train_cascade(photos: list[LabelledPhoto], folder: Path) -> str:
@@ -140,10 +174,11 @@ def _best_min_score(lenient: Kind, photos: list[LabelledPhoto]) -> float:
     return max((hundredths / 100 for hundredths in range(25, 61, 5)), key=f1)
 
 
-def _card(name: str, start: Kind, steps: int, outcome: TrainingReport) -> str:
+def _card(name: str, start: Kind, outcome: TrainingReport) -> str:
+    way, score = next(iter(outcome.tried.items()))
     return (
         f"# {name}\n\n"
-        f"Made by `tallycam train` from the kind {start.name} ({start.version}), in {steps} steps on "
-        f"{outcome.trained_on} photos. On {outcome.held_out} other photos its F1 is {outcome.after.f1:.3f}, "
+        f"Made by `tallycam train` from the kind {start.name} ({start.version}) and {outcome.trained_on} photos. "
+        f"It uses {way}. On {outcome.held_out} other photos, by which that was chosen, its F1 is {score.f1:.3f}, "
         f"and that of {start.name} is {outcome.before.f1:.3f}.\n"
     )

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...pipeline.core.detections import Detection
+from ...pipeline.core.geometry import directions
 from ...pipeline.core.kind import Kind
-from ...pipeline.find.circles import circle_iou, circles_of, pairs_within
+from ...pipeline.find.circles import paired
 from ...pipeline.find.options import FindOptions
 from ...pipeline.find.route import find
 from .data.labels import LabelledPhoto
 
-MIN_IOU = 0.5
 EXAMPLES = 3
 
 
@@ -35,22 +35,24 @@ def score_kind(kind: Kind, photos: Sequence[LabelledPhoto]) -> Score:
     rng, total = np.random.default_rng(0), Score()
     for photo in photos:
         centres = [(*Detection.outlined(label.ring).centre,) for label in photo.labels if not label.doubtful]
-        needs_examples = kind.recipes["auto"].detect == "likeness" and not kind.examples
+        needs_examples = kind.by_example and not kind.examples
         examples = [centres[index] for index in rng.permutation(len(centres))[: EXAMPLES * needs_examples]]
         total += compared(find(photo.path, kind, FindOptions(examples=tuple(examples))).objects, photo)
     return total
 
 
+def _in_box(found: Detection) -> Detection:
+    """As a box would label it. That of a long object that lies aslant is far larger than the object."""
+    edge = np.vstack(found.pieces)
+    return Detection.outlined(edge.min(axis=0) + (1 + directions(32)) / 2 * np.ptp(edge, axis=0))
+
+
 def compared(objects: Sequence[Detection], photo: LabelledPhoto) -> Score:
-    """Objects and labels are paired one to one, by the overlap of their circles of equal area, best first."""
     counted = [found for found in objects if not found.stray]
-    ours, theirs = circles_of(counted), circles_of([Detection.outlined(label.ring) for label in photo.labels])
-    one, other = pairs_within(ours[:, :2], ours[:, 2], theirs[:, :2])
-    iou = circle_iou(ours[one], theirs[other])
-    pairs: dict[int, int] = {}
-    for best in np.argsort(-iou)[: np.count_nonzero(iou >= MIN_IOU)]:
-        if one[best] not in pairs.values():
-            pairs.setdefault(int(other[best]), int(one[best]))
+    boxed = any(label.is_box for label in photo.labels)
+    pairs = paired(
+        [Detection.outlined(label.ring) for label in photo.labels], [*map(_in_box, counted)] if boxed else counted
+    )
     required = [index for index, label in enumerate(photo.labels) if not label.doubtful]
     hits = sum(index in pairs for index in required)
     extra = sum(not found.cut_off for index, found in enumerate(counted) if index not in pairs.values())

@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from .geometry import Ellipse, Points, areas, moments
+from .geometry import Ellipse, Points, areas, moments, resampled
 from .messages import Notice
 from .serial import Json, points_from_json, points_to_json
 
@@ -33,6 +33,8 @@ class Detection:
 
     by_user: bool = False
     """The user pointed at it, so it counts whatever other photos say."""
+    fork: Points | None = None
+    """Where a fish's tail forks. With it, the midline runs from the snout to the tail's tip."""
 
     @classmethod
     def outlined(cls, outline: Points, confidence: float = 1.0) -> "Detection":
@@ -56,12 +58,22 @@ class Detection:
         """Of the circle with the visible area."""
         return math.sqrt(sum(float(areas(piece)) for piece in self.pieces) / math.pi)
 
+    @property
+    def fork_share(self) -> float | None:
+        """Its fork length over its total length."""
+        if self.fork is None or self.midline is None:
+            return None
+        line = resampled(self.midline, 500, closed=False)
+        return float(np.linalg.norm(line - self.fork, axis=1).argmin() / (len(line) - 1))
+
     def as_stored(self) -> "Detection":
         """Without the digits that `to_json` drops, so that a stored tally gives the same figures as a fresh one."""
-        rings = (*self.pieces, None if self.whole is self.outline else self.whole, self.midline)
-        *pieces, whole, midline = (ring if ring is None else ring.astype(np.float64).round(2) for ring in rings)
-        whole, flags = pieces[0] if self.whole is self.outline else whole, (getattr(self, name) for name in FLAGS)
-        return Detection(cast(tuple[Points, ...], tuple(pieces)), whole, round(self.confidence, 3), midline, *flags)
+        rings = (*self.pieces, None if self.whole is self.outline else self.whole, self.midline, self.fork)
+        *pieces, whole, midline, fork = (ring if ring is None else ring.astype(np.float64).round(2) for ring in rings)
+        whole, flags = pieces[0] if self.whole is self.outline else whole, {name: getattr(self, name) for name in FLAGS}
+        return Detection(
+            cast(tuple[Points, ...], tuple(pieces)), whole, round(self.confidence, 3), midline, **flags, fork=fork
+        )
 
     def to_json(self) -> Json:
         stored: Json = {"pieces": [points_to_json(piece) for piece in self.pieces]}
@@ -69,6 +81,8 @@ class Detection:
             stored["whole"] = points_to_json(self.whole)
         if self.midline is not None:
             stored["midline"] = points_to_json(self.midline)
+        if self.fork is not None:
+            stored["fork"] = points_to_json(self.fork)
         return stored | {"confidence": round(self.confidence, 3)} | {n: True for n in FLAGS if getattr(self, n)}
 
     @classmethod
@@ -76,7 +90,8 @@ class Detection:
         pieces = tuple(np.array(piece, np.float64) for piece in stored["pieces"])
         whole = points_from_json(stored["whole"]) if "whole" in stored else pieces[0]
         flags = {name: bool(stored.get(name)) for name in FLAGS}
-        return cls(pieces, whole, float(stored["confidence"]), points_from_json(stored.get("midline")), **flags)
+        midline, fork = (points_from_json(stored.get(name)) for name in ("midline", "fork"))
+        return cls(pieces, whole, float(stored["confidence"]), midline, **flags, fork=fork)
 
 
 @dataclass(frozen=True, eq=False)

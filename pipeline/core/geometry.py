@@ -27,6 +27,12 @@ def directions(count: int) -> Points:
     return np.stack([np.cos(angles_rad), np.sin(angles_rad)], axis=-1)
 
 
+def turning(angle_rad: float) -> Points:
+    """Points times this are turned from x towards y."""
+    cos, sin = np.cos(angle_rad), np.sin(angle_rad)
+    return np.array([[cos, sin], [-sin, cos]])
+
+
 def stacked(rings: Sequence[Points]) -> Points:
     """Rings of any lengths as one array. The short ones repeat their last point, which leaves their shape as it is."""
     if not len(rings):
@@ -121,6 +127,4 @@ class Ellipse:
         return cls(float(x), float(y), float(major), float(minor), float(np.arctan2(axes[1, 1], axes[0, 1])))
 
     def ring(self, count: int = 48) -> Points:
-        cos, sin = np.cos(self.angle_rad), np.sin(self.angle_rad)
-        turn = np.array([[cos, sin], [-sin, cos]])
-        return np.asarray(directions(count) * (self.major, self.minor) @ turn + (self.x, self.y))
+        return np.asarray(directions(count) * (self.major, self.minor) @ turning(self.angle_rad) + (self.x, self.y))

@@ -74,8 +74,10 @@ class Kind:
     version: str = ""
     """A digest of the kind's files."""
     net: Path | None = None
+    prompted: Path | None = None
+    """The folder of the prompted net."""
     head: str = "any"
-    """The net's output for this kind."""
+    """The small net's output for this kind."""
     min_score: float = 0.5
     """The net's score at which a detection is as likely true as false."""
     cascade: Path | None = None
@@ -86,6 +88,10 @@ class Kind:
     examples: Path | None = None
     """With `counter_examples`: exemplars of what is and is not wanted, for a kind that was made from taps."""
     counter_examples: Path | None = None
+
+    @property
+    def by_example(self) -> bool:
+        return self.recipes["auto"].detect == "likeness"
 
     def named(self, count: int = 2) -> Message:
         """What so many of them are called."""

@@ -11,6 +11,7 @@ Circles = Floats
 
 
 BATCH = 256
+SAME_OBJECT_IOU = 0.5
 RIM = directions(24)
 DISC = np.vstack([np.sqrt((ring + 0.5) / 4) * RIM[ring % 2 :: 2] for ring in range(4)])
 """Points that share out the unit disc evenly."""
@@ -96,3 +97,15 @@ def non_maximum_suppression(merit: Floats, first: Indices, second: Indices) -> M
         undecided = kept[better] & kept[worse]
         better, worse = better[undecided], worse[undecided]
     return kept
+
+
+def paired(truths: Sequence[Detection], found: Sequence[Detection]) -> dict[int, int]:
+    """From a truth's index to its object's, one to one, by the overlap of their circles of equal area, best first."""
+    ours, theirs = circles_of(found), circles_of(truths)
+    one, other = pairs_within(ours[:, :2], ours[:, 2], theirs[:, :2])
+    iou = circle_iou(ours[one], theirs[other])
+    pairs: dict[int, int] = {}
+    for best in np.argsort(-iou)[: np.count_nonzero(iou >= SAME_OBJECT_IOU)]:
+        if one[best] not in pairs.values():
+            pairs.setdefault(int(other[best]), int(one[best]))
+    return pairs

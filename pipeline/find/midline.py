@@ -33,6 +33,14 @@ def midline(pieces: Sequence[Points]) -> Points:
     return resampled(np.vstack([_tip(curve[::-1], edge), curve, _tip(curve, edge)]), MIDLINE_POINTS, closed=False)
 
 
+def through_landmarks(line: Points, snout: Points, fork: Points, tip: Points) -> tuple[Points, Points]:
+    """A fish's midline from its snout to its tail's tip, and its fork, which is no further along than the tip."""
+    line = line if np.linalg.norm(line[0] - snout) < np.linalg.norm(line[-1] - snout) else line[::-1]
+    # The points next to each end are left out, or an end that lies to one side would make a hook that adds length.
+    line = resampled(np.vstack([snout, line[2:-3], tip]), MIDLINE_POINTS, closed=False)
+    return line, fork if (fork - tip) @ (line[-2] - tip) > 0 else tip
+
+
 def _tip(curve: Points, edge: Points) -> Points:
     """Where the curve's end runs out to. Its two sides count alike, since a bend pushes one lobe of a tail ahead."""
     heading = (curve[-1] - curve[-2]) / np.linalg.norm(curve[-1] - curve[-2])

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from ..core.geometry import Point
 
+Mark = tuple[float, ...]
+"""x and y of a point, or of two opposite corners of a box."""
+
 
 @dataclass(frozen=True)
 class FindOptions:
@@ -13,12 +16,12 @@ class FindOptions:
     """With `segmenter` and `refine`: replaces one stage of the method."""
     segmenter: str | None = None
     refine: str | None = None
-    examples: tuple[Point, ...] = ()
-    """Points on wanted objects."""
-    counter_examples: tuple[Point, ...] = ()
-    """Points on objects whose like is not wanted."""
+    examples: tuple[Mark, ...] = ()
+    """On wanted objects. A point on one that is marked already steps to its next reading."""
+    counter_examples: tuple[Mark, ...] = ()
+    """On objects whose like is not wanted."""
     add: tuple[Point, ...] = ()
-    """Points on objects to outline whether or not they were detected."""
+    """Points on objects to outline whether or not they were detected. They step as `examples` do."""
     keep_strays: bool = False
     """Count stacks in the background and objects far from the rest too."""
     marker: tuple[str, float] | None = None

@@ -9,6 +9,7 @@ from ..core.detections import Detection
 from ..core.errors import TallyError
 from ..core.geometry import Point, Points, contains
 from ..core.kind import Kind
+from ..core.messages import Notice
 from ..imaging.photo import Photo
 from .neighbours import Neighbours
 from .sbgc.edge_detector import outermost_ellipses
@@ -19,43 +20,51 @@ from .scene import Scene
 from .whole import completed
 
 
-def outline_at(
-    photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Detection] = (), *, use_net: bool = True
-) -> Detection:
-    seed, others = np.array(point, np.float64), Neighbours(neighbours)
-    if not in_frame(photo, seed):
+def checked(photo: Photo, point: Sequence[float]) -> Points:
+    if not in_frame(photo, seed := np.array(point, np.float64)):
         raise TallyError("outside_photo", x=point[0], y=point[1], width=photo.info.width, height=photo.info.height)
-    return cut_from(photo, kind, _start(photo, kind, seed, others, use_net), seed, others)
+    return seed
 
 
-def _start(photo: Photo, kind: Kind, seed: Points, others: Neighbours, use_net: bool) -> Points:
-    """By the detector of the kind's own recipe."""
-    proposals = []
+def outline_at(
+    photo: Photo,
+    kind: Kind,
+    point: Point,
+    neighbours: Sequence[Detection] = (),
+    *,
+    use_net: bool = True,
+    shown: Detection | None = None,
+) -> tuple[Detection, tuple[Notice, ...]]:
+    """The object and doubts about it. `shown` is what an earlier tap here gave: the net steps to its next reading."""
+    found, doubts = _outlined(photo, kind, checked(photo, point), Neighbours(neighbours), use_net, shown)
+    return replace(completed([found], kind, photo.info, neighbours)[0], by_user=True), doubts
+
+
+def _outlined(
+    photo: Photo, kind: Kind, seed: Points, others: Neighbours, use_net: bool, shown: Detection | None
+) -> tuple[Detection, tuple[Notice, ...]]:
+    start = None
     if kind.recipes["auto"].detect == "edges":
         # Close up, the food is often the better object. Only the whole photo's edges show that a plate is meant.
-        if under := [dish for dish in outermost_ellipses(photo) if contains(dish.outline, seed)]:
-            return max(under, key=lambda dish: dish.confidence).outline
-    elif use_net and kind.net and kind.net.is_file():
-        from .net.under_tap import proposals_at  # Here, so that plates and the classic method never load LiteRT.
+        under = [dish for dish in outermost_ellipses(photo) if contains(dish.outline, seed)]
+        start = max(under, key=lambda dish: dish.confidence).outline if under else None
+    elif use_net and kind.prompted:
+        from .prompted.tapping import tapped  # Here, so that plates and the classic method never load LiteRT.
 
-        proposals = proposals_at(photo, kind, seed)
-    return start_at(photo, kind, seed, others, proposals)
-
-
-def added(
-    photo: Photo, kind: Kind, point: Point, neighbours: Sequence[Detection], *, use_net: bool = True
-) -> Detection:
-    (found,) = completed([outline_at(photo, kind, point, neighbours, use_net=use_net)], kind, photo.info, neighbours)
-    return replace(found, by_user=True)
+        return tapped(photo, kind, seed, others, shown)
+    return cut_from(photo, kind, start_at(photo, kind, seed, others) if start is None else start, seed, others), ()
 
 
 def add_tapped(scene: Scene) -> Scene:
-    """A point on an object that is outlined already adds none, and brings a stray back into the count."""
-    objects = list(scene.objects)
+    """A point on a detected object adds none, and brings a stray back. On an added one it steps to another reading."""
+    objects, tapped = list(scene.objects), dict[Detection, tuple[Notice, ...]]()
     for point in scene.options.add:
-        if under := Neighbours(objects).holding(np.array(point)):
+        shown = next(iter(Neighbours(list(tapped)).holding(np.array(point))), None)
+        if not shown and (under := Neighbours(objects).holding(np.array(point))):
             objects[objects.index(under[0])] = replace(under[0], stray=False, by_user=True)
-        else:
-            counted = [found for found in objects if not found.stray]
-            objects.append(added(scene.photo, scene.kind, point, counted, use_net=scene.options.method != "classic"))
-    return replace(scene, objects=tuple(objects))
+            continue
+        tapped = {found: doubts for found, doubts in tapped.items() if found is not shown}
+        counted = [found for found in (*objects, *tapped) if not found.stray]
+        use_net = scene.options.method != "classic"
+        found, tapped[found] = outline_at(scene.photo, scene.kind, point, counted, use_net=use_net, shown=shown)
+    return replace(scene, objects=(*objects, *tapped), warnings=sum(tapped.values(), scene.warnings))

@@ -16,6 +16,8 @@ from .sbgc.shapes import shape_model
 
 SIZEABLE_SHARE = 0.45
 """With less of its whole shape in view than this, an object is counted but not sized."""
+HIDDEN_SHARE = 0.93
+"""With less of its whole shape in view than this, an object is partly hidden."""
 AT_FRAME_RADII = 0.04
 BURIED_EDGE_SHARE = 0.35
 
@@ -33,14 +35,16 @@ def completed(
     ]
     if kind.form.bends:
         neighbours = Neighbours([*done, *others])
-        done = [_with_midline(found, neighbours) for found in done]
+        done = [found if found.midline is not None else _with_midline(found, neighbours) for found in done]
     return tuple(done)
 
 
 def _cut_by_frame(found: Detection, kind: Kind, size: Points, slack_px: float) -> Detection:
     pieces = tuple(np.clip(piece, 0, size) for piece in found.pieces)
     whole = found.whole
-    if whole is found.outline:
+    if found.fork is not None:  # Both its ends were seen, so the frame takes at most a fin.
+        whole = pieces[0] if whole is found.outline else whole
+    elif whole is found.outline:
         edge = resampled(pieces[0], 48)
         in_view = np.minimum(edge, size - edge).min(axis=1) >= slack_px
         # An outline that only brushes the frame is its own best guess.

@@ -97,6 +97,9 @@ def captioned(picture: Image.Image, title: str, entries: Sequence[tuple[str, str
 def _lines_of(shape: Shape) -> list[Points]:
     found = shape.found
     lines = [*map(closed, found.pieces), *([] if found.midline is None else [found.midline])]
+    if found.fork is not None and found.midline is not None:
+        across = (found.midline[-1] - found.midline[-2])[::-1] * (0.5, -0.5)
+        lines.append(np.array([found.fork - across, found.fork + across]))
     if shape.crossed:
         lines += [found.centre + 0.7 * found.radius_px * np.array([[-1, -s], [1, s]]) for s in (1, -1)]
     return lines

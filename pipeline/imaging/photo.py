@@ -50,6 +50,11 @@ class Photo:
         return cls(PhotoInfo(name, rgb.shape[1], rgb.shape[0], focal_px), View(rgb, 1.0))
 
     @property
+    def size(self) -> NDArray[np.float64]:
+        """Its width and height."""
+        return np.array([self.info.width, self.info.height], np.float64)
+
+    @property
     def decoded(self) -> View:
         """The finest view so far, which costs nothing more."""
         return self._halvings[0]

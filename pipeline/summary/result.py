@@ -24,7 +24,8 @@ Worded = TypeVar("Worded")
 COMMON_FIGURES = (("diameter_mm", 2), ("length_mm", 2), ("width_mm", 2), ("size_mm", 2), ("uncertainty", 4))
 TRADE_FIGURES = {
     "timber": (("under_bark_mm", 2), ("volume", 6)),
-    **dict.fromkeys(("fruit", "potatoes", "fish"), (("mass_g", 1),)),
+    **dict.fromkeys(("fruit", "potatoes"), (("mass_g", 1),)),
+    "fish": (("fork_length_mm", 2), ("mass_g", 1)),
     "plain": (),
 }
 OBJECTS_AT_ONCE = 500
@@ -173,6 +174,9 @@ class Result:
             told["pieces"] = [points_to_json(piece) for piece in found.pieces]
         if found.midline is not None:
             told["midline"] = points_to_json(found.midline)
+        if found.midline is not None and found.fork is not None:
+            places = {"snout": found.midline[0], "fork": found.fork, "tail_tip": found.midline[-1]}
+            told |= {name: points_to_json(point) for name, point in places.items()}
         told |= {"confidence": round(each.confidence, 3), "cut_off": each.cut_off, "hidden": each.hidden}
         for name, decimals in (*COMMON_FIGURES, *TRADE_FIGURES[self.kind.trade]):
             told[name] = None if (value := getattr(each, name)) is None else round(value, decimals)

@@ -28,6 +28,8 @@ OBJECT_COLUMNS: dict[Trade, tuple[tuple[str, Message], ...]] = {
     "fish": (*EXTENTS, CLASS, MASS),
     "plain": (DIAMETER, *EXTENTS, CLASS),
 }
+LAST_COLUMNS = {"fish": (("fork_length_mm", Message("Fork length")),)}
+"""After the remarks, so that programs find the released columns in their places."""
 MARK_COLUMNS = ("species", Message("Species")), ("marks.grade", Message("Grade")), ("marks.taped_mm", Message("Taped"))
 REMARKS = {
     "marks.cull": Message("cull"),
@@ -167,6 +169,7 @@ def objects_table(statement: Statement, rows: Indices, signs: Mapping[str, str] 
         (Column("photo", tr("Photo"), "", 0), [each.photo + 1 if several else None for each in objects]),
         *itertools.starmap(column, (*OBJECT_COLUMNS[statement.kind.trade], *MARK_COLUMNS)),
         (Column("remarks", tr("Note") if signs else tr("Remarks")), [remarked(holding(each)) for each in objects]),
+        *itertools.starmap(column, LAST_COLUMNS.get(statement.kind.trade, ())),
     )
 
 

@@ -50,6 +50,7 @@ def objects_of(detections: Sequence[Detection], camera: Camera, form: Form) -> R
         sizes_mm[batch] = np.c_[2 * np.sqrt(area / np.pi), length, width]
     sizes_mm[np.array([found.whole is None for found in detections], bool) | ~(sizes_mm[:, 0] > 0)] = np.nan
     objects["diameter_mm"], objects["length_mm"], objects["width_mm"] = sizes_mm.T
+    objects["fork_share"] = [found.fork_share or np.nan for found in detections]
     return objects
 
 

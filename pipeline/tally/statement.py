@@ -42,6 +42,8 @@ class TalliedObject:
     """Of the circle with the same area, as outlined."""
     length_mm: float | None = None
     width_mm: float | None = None
+    fork_length_mm: float | None = None
+    """From a fish's snout to the fork of its tail. Its `length_mm` is the total length."""
     uncertainty: float | None = None
     """The relative half-width of a 90% interval of each of its sizes."""
     size_mm: float | None = None
@@ -139,7 +141,8 @@ class Statement:
             return list(np.where(np.isnan(values[at]) if unknown is None else unknown[at], cast(Any, None), values[at]))
 
         unclassed = ~graded.sampled & graded.heap
-        sizes = batch.diameter_mm, batch.length_mm, batch.width_mm, graded.uncertainty, grading.size_mm
+        fork_length_mm = batch.length_mm * self.inventory.survey.objects["fork_share"][graded.rows]
+        sizes = batch.diameter_mm, batch.length_mm, batch.width_mm, fork_length_mm, graded.uncertainty, grading.size_mm
         return [
             [batch.species_names[index] for index in batch.species[at].tolist()],
             *map(listed, (*sizes, grading.under_bark_mm, grading.volume, grading.mass_g)),

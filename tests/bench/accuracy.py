@@ -4,6 +4,7 @@ python -m tests.bench.accuracy writes the tables of docs/results/accuracy.md.
 """
 
 import json
+import sys
 from dataclasses import replace
 from functools import cache
 
@@ -29,6 +30,7 @@ SETS = {
     "apples-weighed": "apples",
     "potatoes-bins": "potatoes",
     "fish-single": "fish",
+    "fish-deck": "fish",
     "fish-crates": "fish",
 }
 VARIANTS = {
@@ -133,12 +135,22 @@ def laid_out_fish(seeds=range(100, 160)):
         objects = counted(Photo.of(canvas.rgb), load_kind("fish"))
         score += compared(objects, LabelledPhoto(None, tuple(Label(fish.whole) for fish in canvas.objects)))
         lengths_px = {Detection.outlined(fish.whole): fish.pose.length_px for fish in canvas.objects}
-        errors += [path_length(found.midline) / lengths_px[truth] - 1 for truth, found in paired(objects, lengths_px)]
-    return f"F1 {score.f1:.3f}; length error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}"
+        sized = [(truth, found) for truth, found in paired(objects, lengths_px) if found.whole is not None]
+        errors += [path_length(found.midline) / lengths_px[truth] - 1 for truth, found in sized]
+    lengths = f"length error {np.mean(np.abs(errors)):.1%}, bias {np.mean(errors):+.1%}"
+    return f"F1 {score.f1:.3f}; {len(errors) / score.found:.0%} sized; {lengths}"
+
+
+def cod_lengths():
+    objects = {photo: counted(photo, load_kind("fish")) for photo in photos_of("fish-cod")}
+    true_mm = [image["length_mm"] for image in json.loads((DATA / "test/fish-cod/labels.json").read_text())["images"]]
+    ratios = [path_length(each[0].midline) / mm for each, mm in zip(objects.values(), true_mm, strict=True)]
+    by_outline, by_midline = scored("fish-cod", objects)["length_error"], np.abs(ratios / np.median(ratios) - 1).mean()
+    return f"Error {by_outline:.1%} by the outline, and {by_midline:.1%} along the midline"
 
 
 def false_objects():
-    photos = [*photos_of("ground"), DATA / "formats" / "stack-from-the-side.jpg"]
+    photos = [*photos_of("ground"), *photos_of("clutter"), DATA / "formats" / "stack-from-the-side.jpg"]
     kinds = map(load_kind, dict.fromkeys(SETS.values()))
     return ", ".join(f"{kind.name} {sum(len(counted(photo, kind)) for photo in photos)}" for kind in kinds)
 
@@ -158,11 +170,13 @@ def other_table():
         ("Case", "Result"),
         ("Diameter bias on 15 rendered stacks", rendered_bias()),
         ("Fish laid out: 60 scenes of cut-outs and backgrounds that training never saw", laid_out_fish()),
-        ("False objects in all of ground and stack-from-the-side.jpg", false_objects()),
+        ("The lengths of fish-cod, against a ruler, with one scale fitted to all", cod_lengths()),
+        ("False objects in all of ground, clutter and stack-from-the-side.jpg", false_objects()),
         ("False logs of logs-roadside that are among the least sure 5%", doubt("logs-roadside")),
     ]
 
 
 if __name__ == "__main__":
     for table in (default_table, other_table, variants_table):
-        write_table(PAGE, table.__name__.removesuffix("_table"), table())
+        if (name := table.__name__.removesuffix("_table")) in sys.argv[1:] or len(sys.argv) == 1:
+            write_table(PAGE, name, table())

@@ -65,7 +65,7 @@ def against_baselines():
         patch = Patch(np.zeros(2), *view.pixels.shape[1::-1], view.zoom)
         for plate in sure:
             for _ in range(5):
-                found, spent_ms = timed(outline_at, photo, kind, point_on(rng, plate, 1))
+                (found, _), spent_ms = timed(outline_at, photo, kind, point_on(rng, plate, 1))
                 one_point.append((iou(plate, found.pieces), spent_ms))
             truth = patch.filled(plate.pieces)
             seeds = (baselines.random_seeds(rng, side, 50) for side in (truth, ~truth))
@@ -99,7 +99,7 @@ def taps():
                 point, others = point_on(rng, wanted, 2 / 3), [found for found in objects if found is not wanted]
                 for (among_others, use_net), given in scores.items():
                     tap = partial(outline_at, use_net=use_net)
-                    found, spent_ms = timed(tap, photo, kind, point, others if among_others else [])
+                    (found, _), spent_ms = timed(tap, photo, kind, point, others if among_others else [])
                     given.append((iou(wanted, found.pieces), spent_ms))
         for conditions, given in scores.items():
             ious, spent_ms = np.transpose(given)

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -25,6 +26,7 @@ from tallycam.models import load_kind
 from tallycam.pipeline import measure
 from tallycam.pipeline.find.options import FindOptions
 from tallycam.pipeline.find.route import find
+from tallycam.pipeline.find.taps import outline_at
 from tallycam.pipeline.imaging.photo import Photo
 from tallycam.pipeline.render import photograph_stack, photograph_walk
 from tallycam.pipeline.rules import Terms
@@ -40,9 +42,7 @@ SAMPLES = {
     "logs": "logs-roadside",
     "apples": "apples-orchard",
     "potatoes": "potatoes-bins",
-    "fish": "fish-crates",
     "plates": "plates",
-    "any": "coins",
 }
 LOGS = load_kind("logs")
 WITH_PEAK = """
@@ -179,19 +179,47 @@ def interfaces():
     imports_s = min(process("import cv2, numpy, ai_edge_litert.interpreter")[0] for _ in range(5))
     cold_s = min(command(BENCHMARK)[0] for _ in range(5))
     library_s, (page_s, transfer_s) = median_s(lambda: measure(BENCHMARK, LOGS), 15), upload_s(BENCHMARK)
-    anything, photo = load_kind("any"), Photo.read(BENCHMARK)
-    taps = tuple(tuple(found.centre) for found in find(photo, LOGS).objects[40:42])
-    any_s = median_s(lambda: measure(BENCHMARK, anything, options=FindOptions(examples=taps[:1])), 9)
-    tap_s = median_s(lambda: find(photo, anything, FindOptions(examples=taps)))
-    any_mib = command(stack(12, 300), "--kind", "any")[1]
     return [
         ("Case", "Result"),
         ("A cold `tallycam measure`, beyond importing cv2, numpy and LiteRT", f"{cold_s - imports_s:.2f} s"),
         ("Upload to result, less the upload", f"{(page_s - transfer_s) / library_s:.2f} times the library call"),
         ("The upload, until the photo is safe on disk", f"{1000 * transfer_s:.0f} ms"),
-        ("`--kind any` with one example", f"{any_s / library_s:.2f} times `--kind logs`; {any_mib:.0f} MiB at 12 MP"),
-        ("A further example", f"{1000 * tap_s:.0f} ms"),
     ]
+
+
+def enlarged(folder, megapixels):
+    file, image = WORK / f"{folder}-{megapixels}.jpg", Image.open(min((TEST / folder / "images").iterdir()))
+    zoom = (megapixels * 1e6 / image.width / image.height) ** 0.5
+    image.resize((round(zoom * image.width), round(zoom * image.height))).save(file, quality=90)
+    return file
+
+
+def prompted():
+    unit_s, anything = read_s(BENCHMARK), load_kind("any")
+
+    def row(name, work, *arguments):
+        seconds = median_s(work, 3)
+        return (
+            name,
+            f"{1000 * seconds:.0f}",
+            f"{seconds / unit_s:.1f}",
+            f"{command(*arguments)[1]:.0f}" if arguments else "",
+        )
+
+    yield "Case", "ms", "Reads", "Peak MiB at 12 MP"
+    for name, folder in (("One fish", "fish-deck"), ("A crate of fish", "fish-crates")):
+        work = partial(measure, enlarged(folder, 6), load_kind("fish"))
+        yield row(f"{name}, at 6 MP", work, enlarged(folder, 12), "--kind", "fish")
+    photo = Photo.read(BENCHMARK)
+    logs = find(photo, LOGS).objects
+    taps = tuple(tuple(found.centre) for found in logs[40:50])
+    work = partial(measure, BENCHMARK, anything, options=FindOptions(examples=taps[:1]))
+    yield row("The benchmark photo, from one example", work, stack(12, 300), "--kind", "any")
+    yield row("A further example there", partial(find, photo, anything, FindOptions(examples=taps[:2])))
+    fresh, others = iter(taps), (*logs[:40], *logs[50:])
+    yield row("A tap on a missed log there", lambda: outline_at(photo, LOGS, next(fresh), others))
+    again = partial(outline_at, Photo.read(BENCHMARK), LOGS, taps[0], others)
+    yield row("A further tap in the same place", again)
 
 
 def batches():
@@ -235,6 +263,6 @@ def reports():
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
-    for table in (rivals, stages, sizes, kinds, interfaces, batches, reports):
+    for table in (rivals, stages, sizes, kinds, interfaces, prompted, batches, reports):
         if table.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             write_table(DOCS / "results" / "speed.md", table.__name__, table())

@@ -7,7 +7,7 @@ from tallycam.device.worker import process, supervisor
 from tallycam.models import kinds
 from tallycam.pipeline.core import parsing
 from tallycam.pipeline.find import route
-from tallycam.pipeline.find.net import exemplars
+from tallycam.pipeline.find.prompted import exemplars
 from tallycam.pipeline.imaging import header
 from tallycam.pipeline.rules import fields
 from tallycam.pipeline.survey import sources, sweep

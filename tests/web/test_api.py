@@ -17,6 +17,7 @@ from tallycam.device.store.disk.folder import new_id
 from tallycam.models import load_kind
 from tallycam.pipeline import measure
 from tests.device.store.made import blank_jpeg, measured_elsewhere, painted, stack
+from tests.pipeline.things import table_of
 from tests.web.serving import serving
 
 
@@ -45,12 +46,16 @@ def call(service, path, sent=None, method=None, **form):
         return answer.status, json.load(answer) if is_json else answer.read()
 
 
+def searched(service, path):
+    while (tally := call(service, f"{path}?wait=30")[1])["state"] == "queued":
+        pass
+    return tally
+
+
 def tally_of(service, photo, **form):
     status, made = call(service, "/api/tallies", photo=photo, **form)
     assert status == 201
-    while (tally := call(service, f"/api/tallies/{made['id']}?wait=30")[1])["state"] == "queued":
-        pass
-    return tally
+    return searched(service, f"/api/tallies/{made['id']}")
 
 
 def test_an_upload_gives_what_the_library_gives(service, tmp_path):
@@ -152,10 +157,33 @@ def test_a_saved_kind_learns_from_removals_and_never_takes_a_presets_name(servic
     logs, tally = stack().finding.objects, tally_of(service, painted(), kind="any")
     path = f"/api/tallies/{tally['id']}"
     call(service, f"{path}/edits", {"action": "example", "point": logs[12].centre.tolist()})
-    while (tally := call(service, f"{path}?wait=30")[1])["state"] == "queued":
-        pass
+    tally = searched(service, path)
     call(service, f"{path}/edits", {"action": "remove", "objects": [tally["photos"][0]["objects"][0]["key"]]})
     status, told = call(service, "/api/kinds", {"tally": tally["id"], "name": "anything"})
     assert (status, told["error"]["code"]) == (409, "name_taken")
     call(service, "/api/kinds", {"tally": tally["id"], "name": "Rounds"})
-    assert len(list(service.store.kinds.path.glob("*/counter-examples.png"))) == 1
+    assert (service.store.kinds.path / "rounds" / "counter-examples.png").exists()
+
+
+def test_a_second_tap_redraws_an_added_object_and_undo_brings_the_first_outline_back(service):
+    missing, tally = stack().finding.objects[7], measured_elsewhere(service.store, without=range(30))
+    edits, tap, radii_px = f"/api/tallies/{tally.id}/edits", {"action": "add", "point": missing.centre.tolist()}, []
+    for sent in (tap, tap | {"again": True}, {"action": "undo"}):
+        assert call(service, edits, sent)[1]["count"] == 1
+        radii_px.append(service.store.get(tally.id).result.objects[0].detection.radius_px)
+    assert radii_px[0] == radii_px[2] != pytest.approx(radii_px[1], rel=0.1)
+
+
+def test_a_kind_is_saved_from_a_box_and_improved_under_its_own_name(service):
+    photo, outlines = table_of("bottles", 1, ["eggs"], 0.6, size=(768, 576))
+    Image.fromarray(photo.decoded.pixels).save(jpeg := io.BytesIO(), "JPEG", quality=90)
+    ring, egg = outlines["bottles"][0].outline, outlines["eggs"][0].centre.tolist()
+    marks = {"any": {"point": ring.min(axis=0).tolist(), "corner": ring.max(axis=0).tolist()}, "Stock": {"point": egg}}
+    counts = []
+    for kind, mark in marks.items():
+        tally = tally_of(service, jpeg.getvalue(), kind=kind)
+        call(service, f"/api/tallies/{tally['id']}/edits", {"action": "example"} | mark)
+        counts.append(searched(service, f"/api/tallies/{tally['id']}")["count"])
+        assert call(service, "/api/kinds", {"tally": tally["id"], "name": "Stock"})[0] == 201
+        counts.append(tally_of(service, jpeg.getvalue(), kind="Stock")["count"])
+    assert counts == [8, 8, 11, 11]

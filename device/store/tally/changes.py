@@ -53,33 +53,37 @@ def requested(tally: Tally, action: str, request: Json, by: str) -> Change:
     return Change(action, target=entry.id if entry else None)
 
 
+def added_under(tally: Tally, photo: TallyPhoto, point: Point) -> str | None:
+    """The name of the counted outline at this point that an earlier tap added."""
+    outlines, counted = tally.outlines(photo), tally.counted_names(photo)
+    names = (edit.name for edit in edits_in(tally.log, [photo]) if isinstance(edit, Added) and edit.name in counted)
+    return next((name for name in names if _holds(outlines[name], point)), None)
+
+
 def tapped(tally: Tally, photo: TallyPhoto, point: Point) -> Change | None:
     """A tap on an outline that is not counted brings its object back. None where there is no outline."""
     outlines = tally.outlines(photo)
-    under = [
-        name for name in outlines if any(contains(piece, np.array(point)) for piece in _near(outlines[name], point))
-    ]
+    under = [name for name in outlines if _holds(outlines[name], point)]
     if tally.counted_names(photo) & set(under):
         raise TallyError("already_counted", "That {thing} is counted already.", thing=tally.kind.named(1))
     return Change("restore", {photo.log_key(under[-1], "state"): "counted"}) if under else None
 
 
-def _near(found: Detection, point: Point) -> Iterator[Points]:
-    return (piece for piece in found.pieces if piece[:, 0].min() <= point[0] <= piece[:, 0].max())
+def _holds(found: Detection, point: Point) -> bool:
+    near = (piece for piece in found.pieces if piece[:, 0].min() <= point[0] <= piece[:, 0].max())
+    return any(contains(piece, np.array(point)) for piece in near)
 
 
 def added(tally: Tally, photo_id: str, point: Point, found: Detection) -> Change:
     """Nothing, if another phone has added it while it was being outlined."""
     photo = tally.photo(photo_id)
-    if photo.state != "done":
-        return Change("add")
-    others = [edit for edit in edits_in(tally.log, [photo]) if isinstance(edit, Added)]
-    if any(
-        contains(other.detection.outline, np.array(point)) and other.name in tally.counted_names(photo)
-        for other in others
-    ):
+    if photo.state != "done" or added_under(tally, photo, point):
         return Change("add")
     return Change("add", {photo.log_key(f"a{secrets.token_hex(4)}", "added"): found.to_json()})
+
+
+def read_again(photo: TallyPhoto, name: str, found: Detection) -> Change:
+    return Change("resize", {photo.log_key(name, "shape"): found.to_json()})
 
 
 def with_terms(tally: Tally, preset: Preset, kind: Kind) -> Change:
@@ -130,8 +134,9 @@ def _resize(tally: Tally, request: Json) -> Json:
 
     pieces = tuple(map(moved, found.pieces))
     whole = pieces[0] if found.whole is None or found.whole is found.outline else moved(found.whole)
-    midline = None if found.midline is None else moved(found.midline)
-    return {photo.log_key(name, "shape"): replace(found, pieces=pieces, whole=whole, midline=midline).to_json()}
+    midline, fork = (None if points is None else moved(points) for points in (found.midline, found.fork))
+    resized = replace(found, pieces=pieces, whole=whole, midline=midline, fork=fork)
+    return {photo.log_key(name, "shape"): resized.to_json()}
 
 
 def _ends(tally: Tally, request: Json) -> Json:
@@ -162,7 +167,10 @@ def _example(tally: Tally, request: Json) -> Json:
     if len(photo.values.get("examples", ())) >= MAX_EXAMPLES_IN_A_PHOTO:
         raise TallyError("too_many", "A photo may have {most} examples. Undo some.", most=MAX_EXAMPLES_IN_A_PHOTO)
     x, y = inputs.point(request.get("point"), photo.size)
-    return {f"photos/{photo.id}/examples/{x:.0f},{y:.0f}": [x, y, request.get("wanted") is not False]}
+    corner = inputs.point(request["corner"], photo.size) if request.get("corner") is not None else ()
+    # The number keeps a second tap on the same pixel from replacing the first, whose reading it steps on from.
+    key = f"photos/{photo.id}/examples/{x:.0f},{y:.0f},{len(photo.values.get('examples', ()))}"
+    return {key: [x, y, request.get("wanted") is not False, *corner]}
 
 
 def _role(tally: Tally, request: Json) -> Json:

@@ -54,11 +54,14 @@ class Search:
     def of(cls, folder: TallyFolder, photo_id: str, values: Json, preset: Preset) -> "Search":
         if not re.fullmatch(PHOTO_FILE, file := f"{photo_id}.{values['suffix']}"):
             raise ValueError(f"{file} is not the name of a photo")
-        taps = values.get("examples", {}).values()
+        taps = [
+            (tuple(map(float, (x, y, *corner))), wanted)
+            for x, y, wanted, *corner in values.get("examples", {}).values()
+        ]
         options = FindOptions(
             preset.method,
-            examples=tuple((float(x), float(y)) for x, y, wanted in taps if wanted),
-            counter_examples=tuple((float(x), float(y)) for x, y, wanted in taps if not wanted),
+            examples=tuple(mark for mark, wanted in taps if wanted),
+            counter_examples=tuple(mark for mark, wanted in taps if not wanted),
             marker=preset.other_marker,
             focal_px=values["info"]["focal_px"],
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ....pipeline.core.geometry import Points, areas
+from ....pipeline.core.geometry import Points, areas, turning
 from ....pipeline.imaging.photo import Pixels
 from .cutouts import Cutout, grown, ring_of
 
@@ -24,6 +24,26 @@ class Pose:
     """Widens the cut-out across its length. A negative one mirrors it."""
     bend_rad: float = 0.0
     """How far the long axis turns from end to end, along an arc of the same length."""
+
+    @classmethod
+    def at(cls, middle: Points, *rest: float) -> "Pose":
+        return cls(middle[0], middle[1], *rest)
+
+    def placed(self, points: Points) -> Points:
+        """From along and across the object, counted from its middle, to the picture."""
+        if self.bend_rad:
+            radius = self.length_px / self.bend_rad
+            angle, reach = points[..., 0] / radius, radius - points[..., 1]
+            points = np.stack([reach * np.sin(angle), radius - reach * np.cos(angle)], axis=-1)
+        return points @ turning(self.angle_rad) + (self.x, self.y)
+
+    def unplaced(self, points: Points) -> Points:
+        points = (points - np.array([self.x, self.y], points.dtype)) @ turning(-self.angle_rad).astype(points.dtype)
+        if not self.bend_rad:
+            return points
+        radius = float(self.length_px / self.bend_rad)
+        along, across = points[..., 0] / radius, 1 - points[..., 1] / radius
+        return np.stack([radius * np.arctan2(along, across), radius * (1 - np.hypot(along, across))], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +73,14 @@ class Canvas:
         sprite = sprite if colours is None else cv2.transform(sprite, colours)
         middle = (cutout.ring.min(axis=0) + cutout.ring.max(axis=0)) / 2 * zooms
         mirror = (1, np.sign(pose.stoutness))
-        whole = _placed((cutout.ring * zooms - middle) * mirror, pose)
+        whole = pose.placed((cutout.ring * zooms - middle) * mirror)
         left, top = np.maximum(0, whole.min(axis=0) - MARGIN_PX).astype(int)
         right, bottom = np.minimum(self.owner.shape[::-1], whole.max(axis=0) + MARGIN_PX).astype(int)
         if right - left < 2 or bottom - top < 2:
             return
         window = np.s_[top:bottom, left:right]
         grid = np.stack(np.meshgrid(np.arange(left, right), np.arange(top, bottom)), axis=-1) + 0.5
-        source = (_unplaced(grid, pose) * mirror + middle - 0.5).astype(np.float32)
+        source = (pose.unplaced(grid) * mirror + middle - 0.5).astype(np.float32)
         sprite = cv2.remap(sprite, source[..., 0], source[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         alpha = _coverage(whole - (left, top), bottom - top, right - left)
         shift = np.array([[1.0, 0, self._shadow_shift[0]], [0, 1, self._shadow_shift[1]]])
@@ -93,24 +113,3 @@ def _coverage(ring: Points, height: int, width: int) -> Pixels:
     corners = np.round((grown(ring * SUBPIXELS, -0.5) - 0.5) * 16).astype(np.int32)
     fine = cv2.fillPoly(np.zeros((height * SUBPIXELS, width * SUBPIXELS), np.uint8), [corners], 255, shift=4)
     return cv2.resize(fine, (width, height), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
-
-
-def _turn(angle_rad: float) -> Points:
-    return np.array([[np.cos(angle_rad), np.sin(angle_rad)], [-np.sin(angle_rad), np.cos(angle_rad)]])
-
-
-def _placed(points: Points, pose: Pose) -> Points:
-    if pose.bend_rad:
-        radius = pose.length_px / pose.bend_rad
-        angle, reach = points[..., 0] / radius, radius - points[..., 1]
-        points = np.stack([reach * np.sin(angle), radius - reach * np.cos(angle)], axis=-1)
-    return points @ _turn(pose.angle_rad) + (pose.x, pose.y)
-
-
-def _unplaced(points: Points, pose: Pose) -> Points:
-    points = (points - (pose.x, pose.y)) @ _turn(-pose.angle_rad)
-    if not pose.bend_rad:
-        return points
-    radius = pose.length_px / pose.bend_rad
-    along, across = points[..., 0] / radius, 1 - points[..., 1] / radius
-    return np.stack([radius * np.arctan2(along, across), radius * (1 - np.hypot(along, across))], axis=-1)

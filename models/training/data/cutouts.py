@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ....pipeline.core.geometry import Ellipse, Points, areas, resampled
+from ....pipeline.core.geometry import Ellipse, Points, areas, resampled, turning
 from ....pipeline.imaging.photo import Photo, Pixels
 from .labels import Label, LabelledPhoto, read_labels
 
@@ -20,6 +20,8 @@ LABELLED_SETS = {
     "produce": ("produce-bins",),
     "pebbles": ("pebbles",),
 }
+HELD_OUT_KINDS = ("Avocado", "Kiwi", "Lime", "Yellow-Onion")
+"""Of produce-bins. The prompted net never sees them, so that they can score it."""
 MODEL_LABEL_INSET_PX = 0.5
 MAX_CUTOUT_PX = 400
 MAX_CUTOUTS_A_PHOTO = 20
@@ -61,8 +63,7 @@ def raggedness(ring: Points) -> float:
 def misfit(ring: Points) -> float:
     """How far a ring strays from its ellipse, as a share of the radius."""
     ellipse = Ellipse.like(ring)
-    cos, sin = np.cos(ellipse.angle_rad), np.sin(ellipse.angle_rad)
-    unit = (resampled(ring, 32) - (ellipse.x, ellipse.y)) @ [[cos, -sin], [sin, cos]] / (ellipse.major, ellipse.minor)
+    unit = (resampled(ring, 32) - (ellipse.x, ellipse.y)) @ turning(-ellipse.angle_rad) / (ellipse.major, ellipse.minor)
     return float(np.linalg.norm(unit, axis=1).std())
 
 
@@ -113,8 +114,7 @@ def backgrounds(data: Path, *, held_out: bool = False) -> list[Pixels]:
 
 def cut(rgb: Pixels, ring: Points, source: str) -> Cutout:
     ellipse = Ellipse.like(ring)
-    cos, sin = np.cos(ellipse.angle_rad), np.sin(ellipse.angle_rad)
-    turn = np.array([[cos, sin], [-sin, cos]])
+    turn = turning(ellipse.angle_rad)
     corner = (ring @ turn.T).min(axis=0) - 2
     level = ring @ turn.T - corner
     shift = turn @ (0.5, 0.5) - corner - 0.5

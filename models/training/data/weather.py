@@ -23,7 +23,7 @@ def weathered(rng: Generator, example: Example) -> Pixels:
         _spatter(rng, rgb, (240, 243, 250) if rng.random() < 0.5 else (70, 55, 40))
     if rng.random() < 0.08:
         _grow_grass(rng, rgb)
-    return _photographed(rng, _lit(rng, rgb))
+    return photographed(rng, rgb)
 
 
 def recolouring(rng: Generator, strength: float) -> Pixels:
@@ -105,7 +105,8 @@ def _lit(rng: Generator, rgb: Pixels) -> Pixels:
     return cv2.LUT(lit.clip(0, 255).astype(np.uint8), curve)
 
 
-def _photographed(rng: Generator, rgb: Pixels) -> Pixels:
+def photographed(rng: Generator, rgb: Pixels) -> Pixels:
+    rgb = _lit(rng, rgb)
     if (focus := rng.random()) < 0.3:
         soft = cv2.GaussianBlur(rgb, (0, 0), rng.uniform(0.4, 1.3))
         rgb = soft if focus < 0.18 else cv2.addWeighted(rgb, 2, soft, -1, 0)

@@ -1,4 +1,4 @@
-"""The net: a MobileNetV4 trunk, a feature pyramid down to stride 4, and the heads that pipeline/find/net.py reads."""
+"""The net: a MobileNetV4 trunk, a feature pyramid down to stride 4, and the heads that pipeline/find/net/ reads."""
 
 from pathlib import Path
 
@@ -8,11 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ....pipeline.find.net.layout import FISH_CHANNELS, HEADS, RAYS
+from ....pipeline.find.net.layout import HEADS, RAYS
 
 TRUNK = "mobilenetv4_conv_small.e2400_r224_in1k"
-IMAGENET_MEAN = np.array([0.485, 0.456, 0.406]) * 255
-IMAGENET_STD = np.array([0.229, 0.224, 0.225]) * 255
 
 
 def _conv(inputs: int, outputs: int, size: int = 1, groups: int = 1) -> nn.Sequential:
@@ -43,9 +41,7 @@ class TorchNet(nn.Module):  # type: ignore[misc]
         self.mix_4 = _conv(48, 48, 3)
         self.centres = nn.Conv2d(48, len(HEADS), 1)
         self.rays = nn.Conv2d(48, 2 * RAYS, 1)
-        self.fish = nn.Conv2d(48, FISH_CHANNELS, 1)
-        self.votes = nn.Conv2d(48, 2, 1)
-        for head, start in ((self.centres, -3.0), (self.rays, 0.0), (self.fish, -3.0), (self.votes, 0.0)):
+        for head, start in ((self.centres, -3.0), (self.rays, 0.0)):
             nn.init.normal_(head.weight, std=0.02)
             nn.init.constant_(head.bias, start)
 
@@ -56,7 +52,7 @@ class TorchNet(nn.Module):  # type: ignore[misc]
         mixed = self.mix_16(self.from_16(at_16) + _doubled(self.from_32(self.to_32(at_16))))
         middle = self.mix_8(self.from_8(at_8) + _doubled(mixed))
         fine = self.mix_4(self.from_4(at_4) + _doubled(middle))
-        return self.centres(fine), self.rays(fine), self.fish(fine), self.votes(middle), middle
+        return self.centres(fine), self.rays(fine)
 
 
 def save_weights(net: TorchNet, file: Path) -> None:

@@ -13,23 +13,22 @@ from ....pipeline.core.geometry import resampled
 from ....pipeline.find.circles import circles_of, pairs_within
 from ....pipeline.imaging.photo import Photo
 from ....pipeline.render import Shot, photograph_apples, photograph_stack
-from ..data.cutouts import fish_photos, labelled_set, misfit
+from ..data.cutouts import labelled_set, misfit
 from ..data.scenes import log_uniform, pick
 from . import pasted_examples
-from .examples import CROP_PX, EXACT, LARGE_CROP_PX, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing
+from .examples import EXACT, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing
 
 RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
 
 
-def crops_of(sources: Sequence[Source], side_px: int = CROP_PX) -> Lesson:
-    return lambda rng: pick(rng, sources).crop(rng, side_px)
+def crops_of(sources: Sequence[Source]) -> Lesson:
+    return lambda rng: pick(rng, sources).crop(rng)
 
 
 def curriculum(data: Path) -> Lessons:
     def photos(name: str, group: str, **trust: float) -> list[Source]:
         return [Source.of(photo, group, trust) for photo in labelled_set(data, name) if not photo.held_out]
 
-    fish = [Source.of(photo, "fish", {"any": 0}) for photo in fish_photos(data) if not photo.held_out]
     mill, poles = ([_weeded(photo) for photo in photos(name, "logs")] for name in ("logs-mill", "logs-poles"))
     orchard = photos("apples-orchard", "apples")
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
@@ -43,10 +42,7 @@ def curriculum(data: Path) -> Lessons:
         (0.8, crops_of(stacks)),
         (0.45, crops_of(heaps)),
         (2.8, crops_of(orchard)),
-        # If only fish came in large crops, any wide view without a seam would suggest fish.
-        (0.3, crops_of(orchard, LARGE_CROP_PX)),
-        (0.1, crops_of(mill + poles, LARGE_CROP_PX)),
-        (0.12, partial(pasted_examples.bare, data=data)),
+        (0.45, partial(pasted_examples.bare, data=data)),
         (0.8, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
         (1.0, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
         (0.1, crops_of(photos("potatoes-table", "potatoes"))),
@@ -60,9 +56,6 @@ def curriculum(data: Path) -> Lessons:
         (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
         (1.0, partial(pasted_examples.among_leaves, data=data, foliage=crops_of(orchard))),
         (0.7, partial(pasted_examples.served, data=data)),
-        (1.1, partial(pasted_examples.fish, data=data, side_px=CROP_PX)),
-        (1.15, partial(pasted_examples.fish, data=data, side_px=LARGE_CROP_PX)),
-        (0.5, crops_of(fish)),
     ]
 
 

@@ -8,17 +8,15 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ....pipeline.core.geometry import Ellipse, Points, areas, resampled
+from ....pipeline.core.geometry import Points, areas, resampled
 from ....pipeline.find.net.layout import PADDING_GREY
 from ....pipeline.imaging.photo import Photo, Pixels
-from ..data.canvas import Canvas, Pasted, Pose
-from ..data.cutouts import grown, misfit
+from ..data.canvas import Canvas
+from ..data.cutouts import misfit
 from ..data.labels import Label, LabelledPhoto
 from ..data.scenes import log_uniform
 
 CROP_PX = 160
-LARGE_CROP_PX = 2 * CROP_PX
-"""Fish need room: a net that only saw their ends together would not know the middle of a long one."""
 RING_POINTS = 32
 ROUGH, EXACT = 0.25, 2.0
 
@@ -35,8 +33,6 @@ class Thing:
     @classmethod
     def labelled(cls, label: Label, group: str) -> "Thing":
         """A label shows only what is visible. An unbroken log end is whole, but half-hidden fruit looks round too."""
-        if group == "fish":
-            return cls(group, label.ring, None)
         ring = resampled(label.ring, RING_POINTS)
         unbroken = not label.is_box and misfit(ring) < (0.05 if group == "logs" else 0.02)
         return cls(group, ring, ring if unbroken else None, label.doubtful, ROUGH if label.is_box else 1)
@@ -48,8 +44,6 @@ class Example:
     things: Sequence[Thing]
     trust: Mapping[str, float] = field(default_factory=dict)
     """By head: how far the lack of a label means that nothing is there. 1 where it is not given."""
-    canvas: Canvas | None = None
-    """The masks, where there are fish."""
 
     @classmethod
     def pasted(cls, canvas: Canvas, trust: Mapping[str, float]) -> "Example":
@@ -58,7 +52,7 @@ class Example:
             for pasted, (ring, share) in zip(canvas.objects, canvas.visible(), strict=True)
             if share > 0.08
         ]
-        return cls(canvas.rgb, things, trust, canvas)
+        return cls(canvas.rgb, things, trust)
 
 
 Lesson = Callable[[Generator], Example]
@@ -84,28 +78,26 @@ class Source:
     def rings(self) -> Points:
         return np.reshape([resampled(thing.visible, RING_POINTS) for thing in self.things], (-1, RING_POINTS, 2))
 
-    def crop(self, rng: Generator, side_px: int = CROP_PX) -> Example:
+    def crop(self, rng: Generator) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
         middle, zoom = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 0.5, 1.5)
         if self.things:
             ring = self.rings[rng.integers(len(self.rings))]
             zoom = min(3.0, usual_diameter_px(rng) / (2 * np.sqrt(areas(ring) / np.pi)))
-            if self.things[0].group == "fish":
-                zoom = log_uniform(rng, 60, 220) / (2 * Ellipse.like(ring).major)
             if rng.random() < 0.75:
-                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * side_px / zoom
-        return self.crop_at(rng, middle, zoom, side_px)
+                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * CROP_PX / zoom
+        return self.crop_at(rng, middle, zoom)
 
-    def crop_at(self, rng: Generator, middle: Points, zoom: float, side_px: int = CROP_PX) -> Example:
+    def crop_at(self, rng: Generator, middle: Points, zoom: float) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
-        reach = np.minimum(0.4 * side_px / zoom, size / 2)
-        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom, side_px)
+        reach = np.minimum(0.4 * CROP_PX / zoom, size / 2)
+        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom)
 
         def moved(points: Points) -> Points:
             return np.asarray(points @ to_crop[:, :2].T + to_crop[:, 2])
 
         rings = moved(self.rings)
-        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < side_px).all(axis=1))
+        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < CROP_PX).all(axis=1))
         things = [
             Thing(
                 old.group,
@@ -116,16 +108,7 @@ class Source:
             )
             for old in (self.things[index] for index in near.tolist())
         ]
-        return Example(rgb, things, self.trust, _fish_masks(rgb, things))
-
-
-def _fish_masks(rgb: Pixels, things: Sequence[Thing]) -> Canvas:
-    canvas = Canvas(rgb)
-    for index, ring in enumerate(thing.visible for thing in things if thing.group == "fish"):
-        cv2.fillPoly(canvas.owner, [np.round((grown(ring, -0.3) - 0.5) * 16).astype(np.int32)], index, shift=4)
-        x, y = (ring.min(axis=0) + ring.max(axis=0)) / 2
-        canvas.objects.append(Pasted("fish", ring, Pose(x, y, 2 * Ellipse.like(ring).major)))
-    return canvas
+        return Example(rgb, things, self.trust)
 
 
 def usual_diameter_px(rng: Generator) -> float:
@@ -133,7 +116,7 @@ def usual_diameter_px(rng: Generator) -> float:
     return log_uniform(rng, *rng.choice([(18, 56), (10, 100), (90, 240), (4, 10)], p=[0.56, 0.37, 0.05, 0.02]))
 
 
-def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, side_px: int) -> tuple[Pixels, Points]:
+def warped(rng: Generator, photo: Photo, middle: Points, zoom: float) -> tuple[Pixels, Points]:
     """A crop that is turned, mirrored and squashed as by a slanted view, and the 2×3 map from the photo to it."""
 
     def turn(angle_rad: float) -> Points:
@@ -143,8 +126,8 @@ def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, side_px: i
     angle_rad = rng.uniform(-np.pi, np.pi) if rng.random() < 0.4 else rng.normal(0, 0.05)
     axis = turn(rng.uniform(0, np.pi))
     linear = zoom * turn(angle_rad) @ axis @ np.diag([squash, 1]) @ axis.T @ np.diag([rng.choice([-1, 1]), 1])
-    to_crop = np.c_[linear, side_px / 2 - linear @ middle]
+    to_crop = np.c_[linear, CROP_PX / 2 - linear @ middle]
     view = photo.at_least(zoom)
     on_view = linear / view.zoom
     matrix = np.c_[on_view, to_crop[:, 2] + on_view @ (0.5, 0.5) - 0.5]
-    return cv2.warpAffine(view.pixels, matrix, (side_px, side_px), borderValue=(PADDING_GREY,) * 3), to_crop
+    return cv2.warpAffine(view.pixels, matrix, (CROP_PX, CROP_PX), borderValue=(PADDING_GREY,) * 3), to_crop

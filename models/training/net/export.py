@@ -1,14 +1,11 @@
 """From PyTorch to an int8 LiteRT file that takes a picture of any size, and the weights to train further from."""
 
 import copy
-import io
 import tempfile
 from collections.abc import Iterable
-from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-import flatbuffers
 import litert_torch
 import numpy as np
 import torch
@@ -16,8 +13,9 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_quantizer import quantizer, recipe
 from torch import Tensor, nn
 
-from ....pipeline.find.net.layout import OUTPUTS, with_checksum
+from ....pipeline.find.net.layout import OUTPUTS
 from ...kinds import NET, NET_WEIGHTS
+from ..flatbuffer import packed, quietly, unpacked
 from .architecture import TorchNet, save_weights
 from .examples import Lessons
 from .fit import batch_of
@@ -35,15 +33,13 @@ class _Exported(nn.Module):  # type: ignore[misc]
 
     def forward(self, rgb: Tensor) -> dict[str, Tensor]:
         outputs = dict(zip(OUTPUTS, self.net(rgb.permute(0, 3, 1, 2)), strict=True))
-        for name in ("centres", "fish"):
-            outputs[name] = outputs[name].clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
+        outputs["centres"] = outputs["centres"].clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
         return {name: output.permute(0, 2, 3, 1) for name, output in outputs.items()}
 
 
 def write_net(net: TorchNet, lessons: Lessons, folder: Path) -> None:
     batches = (batch_of(np.random.default_rng(seed), lessons)["rgb"] for seed in range(CALIBRATION_BATCHES))
-    # The converters print every step.
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with quietly():
         export(net, batches, folder / NET)
     save_weights(net, folder / NET_WEIGHTS)
 
@@ -60,7 +56,7 @@ def export(net: TorchNet, batches: Iterable[Tensor], file: Path) -> None:
         converter.load_quantization_recipe(recipe.static_wi8_ai8())
         # Calibration would average the ranges of the pictures, and so clip every one that is out of the ordinary.
         ranges = [converter.calibrate({"serving_default": [{"args_0": picture}]}) for picture in pictures]
-        file.write_bytes(with_checksum(_for_any_size(converter.quantize(_widest(ranges)).quantized_model)))
+        file.write_bytes(_for_any_size(converter.quantize(_widest(ranges)).quantized_model))
 
 
 @torch.no_grad()  # type: ignore[untyped-decorator]
@@ -93,13 +89,8 @@ def _widest(ranges: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _for_any_size(model_bytes: bytes) -> bytes:
     """A resize stores its output's size. Four copies, joined and spread out in space, double a picture of any size."""
-    model = schema.ModelT.InitFromPackedBuf(model_bytes)
+    model = unpacked(model_bytes)
     graph, codes = model.subgraphs[0], schema.BuiltinOperator
-    # The weights lie behind the flatbuffer, at offsets that will not hold once it has changed.
-    for buffer in model.buffers:
-        if buffer.offset:
-            buffer.data = np.frombuffer(model_bytes, np.uint8, buffer.size, buffer.offset)
-            buffer.offset = buffer.size = 0
 
     def operator(code: int, inputs: list[int], output: int, options_type: int, options: Any) -> Any:
         model.operatorCodes.append(schema.OperatorCodeT(deprecatedBuiltinCode=code, builtinCode=code, version=2))
@@ -122,8 +113,4 @@ def _for_any_size(model_bytes: bytes) -> bytes:
             operator(codes.DEPTH_TO_SPACE, [joined], large, kinds.DepthToSpaceOptions, schema.DepthToSpaceOptionsT(2)),
         ]
     graph.operators = operators
-    for number, tensor in enumerate(graph.tensors):
-        tensor.name = str(number)
-    builder = flatbuffers.Builder()
-    builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
-    return bytes(builder.Output())
+    return packed(model)

@@ -13,7 +13,7 @@ from ....pipeline.find.net.layout import INPUT_STD, RAYS
 from ....pipeline.imaging.photo import Pixels
 from ..data.weather import weathered
 from .architecture import TorchNet
-from .examples import CROP_PX, Lessons
+from .examples import Lessons
 from .targets import targets
 
 Arrays = dict[str, Pixels]
@@ -35,14 +35,11 @@ def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
     drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
-    examples = sorted((lessons[index][1](rng) for index in rng.permutation(drawn)), key=lambda each: -len(each.rgb))
-    blocks: list[Arrays] = []
-    while len(blocks) < 2 * SHEETS:
-        taken = 1 if len(examples[0].rgb) > CROP_PX else 4
-        parts = [targets(each) | {"rgb": weathered(rng, each).transpose(2, 0, 1)} for each in examples[:taken]]
-        blocks.append(parts[0] if taken == 1 else _joined([parts[:2], parts[2:]]))
-        del examples[:taken]
-    sheets = [_joined([[blocks[index] for index in pair]]) for pair in rng.permutation(2 * SHEETS).reshape(-1, 2)]
+    examples = (lessons[index][1](rng) for index in rng.permutation(drawn))
+    parts = [targets(each) | {"rgb": weathered(rng, each).transpose(2, 0, 1)} for each in examples]
+    sheets = [
+        _joined([[parts[index] for index in row] for row in rows]) for rows in np.arange(BATCH).reshape(SHEETS, 2, -1)
+    ]
     batch = {name: torch.from_numpy(np.stack([sheet[name] for sheet in sheets])) for name in sheets[0]}
     batch["rgb"] = ((batch["rgb"].float() - 128) / INPUT_STD).contiguous(memory_format=torch.channels_last)
     return batch
@@ -53,19 +50,14 @@ def _joined(rows: list[list[Arrays]]) -> Arrays:
 
 
 def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
-    """Of centres, rays, fish masks and votes."""
-    centres, rays, fish, votes = outputs
+    """Of centres and rays."""
+    centres, rays = outputs
     surprise = functional.binary_cross_entropy_with_logits(centres, batch["centres"], reduction="none")
     focus = (centres.sigmoid() - batch["centres"]).square()
     ray_errors = (rays - batch["rays"]).abs().unflatten(1, (2, RAYS)).mean(2)
-    masks = functional.pixel_shuffle(fish, 2)
-    vote_errors = (votes - batch["votes"]).abs()
     parts = (
         0.6 * (surprise * focus * batch["centre_weights"]).sum(),
         5.5 * (ray_errors * batch["ray_weights"]).sum(),
-        0.0025
-        * functional.binary_cross_entropy_with_logits(masks, batch["fish"], batch["fish_weights"], reduction="sum"),
-        0.03 * (vote_errors * batch["vote_weights"]).sum(),
     )
     return torch.stack(parts) / BATCH
 
@@ -105,7 +97,7 @@ def fit(
         batch = batch_of(np.random.default_rng([seed, step]), lessons)
         with torch.autocast("cpu", torch.bfloat16, enabled=compiled):
             outputs = forward(batch["rgb"])
-        parts = losses([output.float() for output in outputs[:4]], batch)
+        parts = losses([output.float() for output in outputs], batch)
         optimiser.zero_grad()
         parts.sum().backward()
         torch.nn.utils.clip_grad_norm_(net.parameters(), 10, foreach=True)

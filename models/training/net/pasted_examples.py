@@ -1,35 +1,22 @@
-"""Training crops pasted together from cut-outs: heaps, stacks, catches, and objects of no known kind."""
+"""Training crops pasted together from cut-outs: heaps, stacks, and objects of no known kind."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ....pipeline.core.geometry import directions, resampled
+from ....pipeline.core.geometry import directions
 from ....pipeline.imaging.photo import Pixels
 from ..data.canvas import Canvas, Pose
-from ..data.cutouts import Cutout, backgrounds, cutouts, raggedness
+from ..data.cutouts import Cutout, cutouts
+from ..data.props import texture
 from ..data.scenes import log_uniform, new_canvas, patch_of, pick, spots
-from ..data.weather import clouds, recolouring
-from .examples import CROP_PX, LARGE_CROP_PX, Example, Lesson, Thing, usual_diameter_px
+from ..data.weather import recolouring
+from .examples import CROP_PX, Example, Lesson, Thing, usual_diameter_px
 
 CROP = (CROP_PX, CROP_PX)
 MADE_UP = "made-up"
-
-
-def texture(rng: Generator, data: Path, size: tuple[int, int]) -> Pixels:
-    """Ground, a surface, or something plainer such as steel, a table or a plastic crate."""
-    grounds = backgrounds(data)
-    patch = patch_of(rng, pick(rng, grounds), size, log_uniform(rng, 0.45, 1.6))
-    if rng.random() < 0.6:
-        return patch
-    colour = rng.uniform(25, 245) * np.exp(rng.normal(0, rng.choice([0.04, 0.45]), 3))
-    sheen = np.exp(clouds(rng, patch.shape, int(rng.integers(2, 7))) * rng.uniform(0, 0.25))[..., None]
-    plain = (colour + (patch - patch.mean()) * rng.uniform(0, 0.4)) * sheen
-    return np.asarray(plain.clip(0, 255).astype(np.uint8))
 
 
 def made_up(rng: Generator, data: Path, *, boxy: bool = False) -> Cutout:
@@ -52,13 +39,13 @@ def made_up(rng: Generator, data: Path, *, boxy: bool = False) -> Cutout:
     return Cutout((texture(rng, data, (64, 64)) * light[..., None]).clip(0, 255).astype(np.uint8), ring, MADE_UP)
 
 
-def _cluttered(rng: Generator, data: Path, side_px: int = CROP_PX) -> Pixels:
+def _cluttered(rng: Generator, data: Path) -> Pixels:
     """A background with boards, trays, dishes and the walls of boxes."""
-    canvas = new_canvas(rng, texture(rng, data, (side_px, side_px)))
-    for _ in range(rng.integers(1, side_px // 40)):
+    canvas = new_canvas(rng, texture(rng, data, CROP))
+    for _ in range(rng.integers(1, CROP_PX // 40)):
         stoutness = log_uniform(rng, 0.04, 1) if rng.random() < 0.5 else 1
-        x, y = rng.uniform(20, side_px - 20, 2)
-        pose = Pose(x, y, log_uniform(rng, 60, 2 * side_px), rng.uniform(0, 7), stoutness)
+        x, y = rng.uniform(20, CROP_PX - 20, 2)
+        pose = Pose(x, y, log_uniform(rng, 60, 2 * CROP_PX), rng.uniform(0, 7), stoutness)
         canvas.paste(made_up(rng, data, boxy=stoutness < 1 or rng.random() < 0.4), pose, MADE_UP)
     return canvas.rgb
 
@@ -157,114 +144,6 @@ def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
 
 def bare(rng: Generator, data: Path) -> Example:
     cluttered = rng.random() < 0.3
-    rgb = _cluttered(rng, data, LARGE_CROP_PX) if cluttered else texture(rng, data, (LARGE_CROP_PX, LARGE_CROP_PX))
-    return Example(rgb, [], {"any": 0 if cluttered else 0.3})
-
-
-def fish(rng: Generator, data: Path, side_px: int) -> Example:
-    cluttered = rng.random() < 0.6
-    canvas = new_canvas(rng, _cluttered(rng, data, side_px) if cluttered else texture(rng, data, (side_px, side_px)))
-    pieces = _unbitten_fish(data)
-    # The few photos from Commons hold the only flatfish, and most of the species.
-    rare = [piece for piece in pieces if not piece.source[-5].isdigit()]
-    family = [pick(rng, rare if rng.random() < 0.15 else pieces) for _ in range(rng.choice([2, 4, 8]))]
-    colours = recolouring(rng, 0.6)
-    if rng.random() < 0.4:
-        colours = colours * 0.3 + 0.7 / 3
-    if rng.random() < 0.3:
-        colours = colours * rng.uniform(0.35, 0.8)
-    family = [_mottled(rng, data, piece) if rng.random() < 0.1 else piece for piece in family]
-    if rng.random() < 0.3:
-        family = [_from_above(piece) for piece in family]
-    in_rows = side_px > CROP_PX and rng.random() < 0.5
-    length_px = log_uniform(rng, 140, 290) if in_rows else log_uniform(rng, 0.33 * side_px, 60 + 0.6 * side_px)
-    # A catch of one species, in even light, leaves only the edges to tell its fish apart.
-    alike = in_rows and rng.random() < 0.6
-    if alike:
-        canvas, family = Canvas(canvas.rgb, rng.uniform(0, 0.45)), [_darker_back(rng, family[0])]
-    for cutout, pose in (_in_rows if in_rows else _strewn)(rng, family, length_px, side_px):
-        own_colours = colours @ recolouring(rng, 0.05 if alike else 0.2)
-        canvas.paste(cutout if alike else _darker_back(rng, cutout), pose, "fish", own_colours)
-    if rng.random() < (0.65 if in_rows else 0.05):
-        _lay_label(rng, canvas, length_px)
-    return Example.pasted(canvas, {"any": 0})
-
-
-@cache
-def _unbitten_fish(data: Path) -> list[Cutout]:
-    """Cutting a fish off black takes bites out of a dark back, which lengthen its outline."""
-    return [piece for piece in cutouts(data, "fish") if raggedness(resampled(piece.ring, 80)) < 1.2]
-
-
-def _from_above(cutout: Cutout) -> Cutout:
-    """The darker half and its mirror image, as a fish shows when it lies on its belly."""
-    middle = round((cutout.ring[:, 1].min() + cutout.ring[:, 1].max()) / 2)
-    upper, lower = cutout.rgb[:middle], cutout.rgb[middle:][::-1]
-    half, side = (upper, -1) if upper[len(upper) // 2 :].mean() < lower[len(lower) // 2 :].mean() else (lower, 1)
-    ring, along = resampled(cutout.ring, 400), np.linspace(cutout.ring[:, 0].min(), cutout.ring[:, 0].max(), 40)
-    nearest = np.abs(ring[:, :1] - along).argmin(axis=1)
-    depths = np.ones(len(along))
-    np.maximum.at(depths, nearest, side * (ring[:, 1] - middle))
-    outline = np.vstack([np.c_[along, len(half) - depths], np.c_[along, len(half) + depths][::-1]])
-    return Cutout(np.vstack([half, half[::-1]]), outline, cutout.source)
-
-
-def _mottled(rng: Generator, data: Path, cutout: Cutout) -> Cutout:
-    """With the skin of a fish that hides on the bottom."""
-    share = rng.uniform(0.2, 0.45)
-    skin = texture(rng, data, (cutout.rgb.shape[1], cutout.rgb.shape[0]))
-    return Cutout(cv2.addWeighted(cutout.rgb, 1 - share, skin, share, 0), cutout.ring, cutout.source)
-
-
-def _strewn(rng: Generator, family: list[Cutout], length_px: float, side_px: int) -> list[tuple[Cutout, Pose]]:
-    stoutness, poses = log_uniform(rng, 0.55, 1.9), []
-    for _ in range(rng.integers(1, 4) if side_px == CROP_PX else rng.integers(2, 9)):
-        bend = rng.normal(0, 0.6) if rng.random() < 0.5 else 0
-        size = length_px * rng.uniform(0.75, 1.2)
-        x, y = rng.uniform(0.15, 0.85, 2) * side_px
-        pose = Pose(x, y, size, rng.uniform(0, 7), stoutness * rng.choice([-1, 1]), bend)
-        poses.append((pick(rng, family), pose))
-    return poses
-
-
-def _in_rows(rng: Generator, family: list[Cutout], length_px: float, side_px: int) -> list[tuple[Cutout, Pose]]:
-    """Side by side and partly on top of each other, as in a crate."""
-    width_px = max(11.0, length_px / rng.uniform(5, 13))
-    angle, bend, step = rng.uniform(0, 7), rng.normal(0, 0.2), width_px * rng.uniform(0.5, 1)
-    along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
-    middle, rows, poses = rng.uniform(0.42, 0.58, 2) * side_px, int(rng.uniform(0.5, 0.95) * side_px / step), []
-    for row in rng.permutation(rows) if rng.random() < 0.6 else range(rows):
-        cutout = pick(rng, family)
-        x, y = middle + across * step * (row - rows / 2 + rng.normal(0, 0.15)) + along * rng.normal(0, 0.07) * length_px
-        stoutness = width_px / length_px * cutout.length_px / np.ptp(cutout.ring[:, 1]) * rng.choice([-1.15, 1.15])
-        turn = angle + rng.normal(0, 0.07) + np.pi * (rng.random() < 0.45)
-        poses.append(
-            (cutout, Pose(x, y, length_px * rng.uniform(0.85, 1.1), turn, stoutness, bend + rng.normal(0, 0.25)))
-        )
-    return poses
-
-
-def _darker_back(rng: Generator, cutout: Cutout) -> Cutout:
-    """Shaded across its length, for species with other markings and for fish seen from above or below."""
-    if rng.random() < 0.5:
-        return cutout
-    shade = np.exp(cv2.resize(rng.normal(-0.1, 0.4, (4, 1)), (1, len(cutout.rgb)), interpolation=cv2.INTER_CUBIC))
-    gains = np.broadcast_to(shade[..., None].astype(np.float32), cutout.rgb.shape)
-    return Cutout(cv2.multiply(cutout.rgb, np.ascontiguousarray(gains), dtype=cv2.CV_8U), cutout.ring, cutout.source)
-
-
-def _lay_label(rng: Generator, canvas: Canvas, length_px: float) -> None:
-    paper = np.full((40, 80, 3), rng.uniform(120, 250), np.uint8)
-    for _ in range(rng.integers(0, 9)):
-        corner = rng.integers(0, (60, 40)).tolist()
-        cv2.putText(paper, str(rng.integers(10**6)), corner, 0, rng.uniform(0.15, 0.5), (rng.uniform(20, 140),) * 3)
-    ring = np.array([[1.0, 1], [40, 1], [79, 1], [79, 39], [40, 39], [1, 39]])
-    x, y = rng.uniform(0.35, 0.65, 2) * len(canvas.rgb)
-    pose = Pose(
-        x,
-        y,
-        length_px * rng.uniform(0.25, 0.55),
-        rng.uniform(0, 7),
-        rng.uniform(0.7, 1.1),
+    return Example(
+        _cluttered(rng, data) if cluttered else texture(rng, data, CROP), [], {"any": 0 if cluttered else 0.3}
     )
-    canvas.paste(Cutout(paper, ring, MADE_UP), pose, "cover")

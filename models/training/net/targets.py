@@ -5,18 +5,15 @@ import numpy as np
 
 from ....pipeline.core.geometry import Floats, Points, areas, moments, ray_lengths
 from ....pipeline.find.net.layout import (
-    CORE_DEPTH,
     HEADS,
     MAX_DIAMETER_PX,
     MIN_DIAMETER_PX,
     RAY_UNIT_PX,
     RAYS,
     STRIDE_PX,
-    VOTE_UNIT_PX,
 )
 from .examples import Example, Thing
 
-END_WEIGHT = 5
 CROPS = ("apples", "potatoes")
 
 
@@ -27,7 +24,7 @@ def targets(example: Example) -> dict[str, Floats]:
     centres = np.zeros((len(HEADS), cells, cells), np.float32)
     trust = np.ones_like(centres) * np.array([example.trust.get(head, 1) for head in HEADS], np.float32)[:, None, None]
     rays, ray_weights = np.zeros((cells, cells, 2 * RAYS), np.float32), np.zeros((cells, cells, 2), np.float32)
-    things = [thing for thing in example.things if thing.group != "fish"]
+    things = example.things
     if things:
         uncut = np.array([thing.visible for thing in things], np.float32)
         rings = uncut.clip(0, side_px)
@@ -64,7 +61,7 @@ def targets(example: Example) -> dict[str, Floats]:
         "centre_weights": trust * crowding,
         "rays": rays.transpose(2, 0, 1),
         "ray_weights": ray_weights.transpose(2, 0, 1) * crowding,
-    } | _fish_targets(example)
+    }
 
 
 def _whole_weight(thing: Thing) -> float:
@@ -88,34 +85,3 @@ def _peaks(rings: Points, cell_centres: Points) -> Floats:
     distances = offsets[..., 0] ** 2 + offsets[..., 1] ** 2
     bells = np.exp(np.maximum(distances.min(axis=1, keepdims=True) - distances, -30) / 2)
     return np.asarray(bells.reshape(-1, *cell_centres.shape[:2]))
-
-
-def _fish_targets(example: Example) -> dict[str, Floats]:
-    side_px, cell_centres = len(example.rgb), _cell_centres(example)
-    cells = len(cell_centres)
-    body, core = np.zeros((2, side_px, side_px), np.float32)
-    vote_cells = cells // 2
-    votes, vote_weights = np.zeros((vote_cells, vote_cells, 2), np.float32), np.zeros((vote_cells,) * 2, np.float32)
-    canvas, weights = example.canvas, np.ones((2, 2 * cells, 2 * cells), np.float32)
-    for index, pasted in enumerate(canvas.objects if canvas else ()):
-        if canvas and pasted.group == "fish":
-            mask = canvas.owner == index
-            depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 3)
-            body[mask & ~canvas.covered] = 1
-            core[depth > max(2.0, CORE_DEPTH * depth.max())] = 1
-            own = mask[STRIDE_PX :: 2 * STRIDE_PX, STRIDE_PX :: 2 * STRIDE_PX]
-            votes[own] = ((pasted.pose.x, pasted.pose.y) - cell_centres[::2, ::2][own] - STRIDE_PX / 2) / VOTE_UNIT_PX
-            vote_weights[own] = 1
-            # Length is read from the snout and the tail, which are a small share of the pixels.
-            along = pasted.whole @ np.linalg.eigh(np.cov(pasted.whole.T))[1][:, 1]
-            for end in pasted.whole[[along.argmin(), along.argmax()]] if len(canvas.objects) < 9 else ():
-                cv2.circle(
-                    weights[0], (end / 2).astype(int).tolist(), int(pasted.pose.length_px * 0.08), END_WEIGHT, -1
-                )
-    halves = [cv2.resize(mask, (2 * cells, 2 * cells), interpolation=cv2.INTER_AREA) for mask in (body, core)]
-    return {
-        "fish": np.array(halves),
-        "fish_weights": weights,
-        "votes": votes.transpose(2, 0, 1),
-        "vote_weights": vote_weights[None],
-    }

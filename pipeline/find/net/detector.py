@@ -1,7 +1,5 @@
 """The detect stage of the default method."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...core.detections import Detection, PhotoInfo
@@ -10,37 +8,20 @@ from ...core.geometry import Floats, Points, areas
 from ..drawing import outlines_picture
 from ..scene import Scene
 from ..stars import ANGLES
-from ..whole import SIZEABLE_SHARE
-from . import masks
+from ..whole import HIDDEN_SHARE, SIZEABLE_SHARE
 from .layout import HEADS, RAYS
 from .model import net_of
 from .peaks import Peaks
 from .pyramid import scan
 
-HIDDEN_SHARE = 0.93
-"""With less of its whole shape in view than this, an object is partly hidden."""
 CALIBRATION_SLOPE = 3.2
 """Of the log odds of being real against those of the score, fitted on held-out training photos."""
 FAINT_SCORE_SHARE = 0.5
 
 
 def detect(scene: Scene) -> Scene:
-    """The net's heads give either masks or rays."""
-    if (head := scene.kind.head) not in (*HEADS, masks.HEAD):
-        raise TallyError("bad_kind.head", head=head, known=[*HEADS, masks.HEAD])
-    return _by_masks(scene) if head == masks.HEAD else _by_rays(scene)
-
-
-def _by_masks(scene: Scene) -> Scene:
-    proposals = masks.scan(net_of(scene.kind), scene.photo, scene.kind.min_score)
-    confidences = calibrated(np.array([seen.score for seen in proposals]), scene.kind.min_score).tolist()
-    objects = [Detection(seen.pieces, seen.pieces[0], sure) for seen, sure in zip(proposals, confidences, strict=True)]
-    scene.show("net", lambda: outlines_picture(scene.photo, objects))
-    return replace(scene, objects=tuple(objects))
-
-
-def _by_rays(scene: Scene) -> Scene:
-    kind = scene.kind
+    if (kind := scene.kind).head not in HEADS:
+        raise TallyError("bad_kind.head", head=kind.head, known=list(HEADS))
     peaks = scan(net_of(kind), scene.photo, kind.head)
     peaks = peaks[peaks.scores >= FAINT_SCORE_SHARE * kind.min_score]
     objects = as_objects(peaks, calibrated(peaks.scores, kind.min_score), scene.photo.info)

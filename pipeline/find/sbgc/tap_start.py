@@ -1,13 +1,12 @@
 """The shape that a tap starts from: the model's examples are tried at every size and place that holds the point."""
 
 import math
-from collections.abc import Sequence
 from functools import cache
 
 import cv2
 import numpy as np
 
-from ...core.geometry import Floats, Indices, Points, contains, directions, moments, resampled
+from ...core.geometry import Floats, Indices, Points, contains, directions, moments
 from ...core.kind import Kind
 from ...imaging.patch import Patch
 from ...imaging.photo import Photo
@@ -28,36 +27,19 @@ ORIENTATIONS = 8
 PLACE_STEP_PX = 1.5
 POSES_A_SIZE = 8
 POSES_KEPT = 128
-PROPOSAL_WEIGHT = 7.0
-PROPOSAL_ALONE = 0.15
-"""From this score on, the net's mask of a fish is a better start than any silhouette, and none is searched for."""
 SNAPS = ((0.25, 0.1), (0.2, 0.05), (0.12, 0.02))
 """The reach and the stiffness of each move of a pose towards the edges."""
 
 
-def start_at(
-    photo: Photo,
-    kind: Kind,
-    point: Points,
-    neighbours: Neighbours,
-    proposals: Sequence[tuple[Points, float]] = (),
-) -> Points:
-    """The likeliest ring round the point: a pose of the model, or one of the rings that a detector gave a score."""
-    proposed, scores = [ring for ring, _ in proposals], np.array([score for _, score in proposals])
-    model = shape_model(kind)
-    if model.supple and scores.max(initial=0) >= PROPOSAL_ALONE:
-        return proposed[scores.argmax()]
-    tap = tap_at(photo, model, point, neighbours)
-    poses = candidates(tap)
-    rings = np.stack([*(resampled(ring, poses.shape[1]) for ring in proposed), *poses])
-    unlike = _unlikeness(rings)
-    # A proposal tells which object is meant, and the cues where its edge is, so all rings like it share its score.
-    backing = (scores * np.exp(-unlike[:, : len(scores)] / 0.3**2)).max(axis=1, initial=0)
-    merit = merits(tap, rings, kind.tap_weights) + PROPOSAL_WEIGHT * backing
+def start_at(photo: Photo, kind: Kind, point: Points, neighbours: Neighbours) -> Points:
+    """The likeliest pose of the model round the point."""
+    tap = tap_at(photo, shape_model(kind), point, neighbours)
+    rings = candidates(tap)
+    merit = merits(tap, rings, kind.tap_weights)
     merit -= merit.max()
     # The ring that is likest to all the likely ones is safer than the likeliest alone.
-    votes = np.exp(-unlike / 0.4**2) @ np.exp(merit) * np.exp(0.05 * merit)
-    return np.asarray([*proposed, *poses][votes.argmax()])
+    votes = np.exp(-_unlikeness(rings) / 0.4**2) @ np.exp(merit) * np.exp(0.05 * merit)
+    return np.asarray(rings[votes.argmax()])
 
 
 def _unlikeness(rings: Points) -> Floats:

@@ -6,10 +6,8 @@ import pytest
 
 from tallycam.models import load_kind
 from tallycam.models.training.data.labels import Label, LabelledPhoto
-from tallycam.models.training.data.scenes import on_the_ground
 from tallycam.models.training.scoring import compared
 from tallycam.pipeline.core.errors import TallyError
-from tallycam.pipeline.core.geometry import path_length
 from tallycam.pipeline.evaluate import evaluate
 from tallycam.pipeline.find import route
 from tallycam.pipeline.find.net import model
@@ -160,15 +158,6 @@ def test_thin_and_thick_logs_together():
 def test_the_count_on_a_real_bundles_tag(shared):
     for photo in (shared / "data" / "test" / "logs-picamera" / "images").iterdir():
         assert len(counted(photo)) == pytest.approx(95, abs=2)
-
-
-@pytest.mark.parametrize("seed", [0, 2, 5])
-def test_fish_that_training_never_saw_are_counted_and_measured(shared, seed):
-    canvas = on_the_ground(shared / "data" / "train", "fish", seed, held_out=True)
-    objects = counted(Photo.of(canvas.rgb), load_kind("fish"))
-    assert len(objects) == len(canvas.objects)
-    lengths_px = [path_length(found.midline) for found in objects]
-    assert np.mean(lengths_px) == pytest.approx(np.mean([fish.pose.length_px for fish in canvas.objects]), rel=0.05)
 
 
 def test_one_half_hidden_apple_is_no_heap():

@@ -23,7 +23,7 @@ def test_every_plate_is_outlined_and_no_cup_tray_or_food(seed):
 def test_a_tap_on_the_food_or_anywhere_else_gives_the_plate(seed):
     photo, (plate, *_) = meal(seed)
     points = plate.centre, point_on(np.random.default_rng(seed), plate, 1)
-    assert overlaps(plate, [outline_at(photo, PLATES, point).outline for point in points]).min() > 0.94
+    assert overlaps(plate, [outline_at(photo, PLATES, point)[0].outline for point in points]).min() > 0.94
 
 
 def test_a_laid_table_with_no_plates_has_none():

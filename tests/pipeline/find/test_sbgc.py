@@ -21,7 +21,7 @@ from tallycam.pipeline.render import photograph_stack
 from tests.bench.shape_bias_pictures import poorly_started
 from tests.pipeline.find.meals import meal
 
-LOGS, FISH = (replace(load_kind(name), net=None) for name in ("logs", "fish"))
+LOGS, FISH = (replace(load_kind(name), prompted=None) for name in ("logs", "fish"))
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_a_tap_outlines_the_log_under_it(stack, kind, among_others):
     rng, photo, logs, ious = np.random.default_rng(0), stack.photo, stack.finding.objects, []
     for log in logs[::4]:
         others = [other for other in logs if other is not log and among_others]
-        found = outline_at(photo, kind, point_on(rng, log, 0.9), others)
+        found, _ = outline_at(photo, kind, point_on(rng, log, 0.9), others)
         ious.append(overlaps(log, [found.outline])[0])
         assert all(share_taken(found, other) < 0.01 for other in others if np.hypot(*(other.centre - log.centre)) < 99)
     assert np.mean(ious) > 0.8
@@ -58,7 +58,7 @@ def test_a_tap_outlines_the_log_under_it(stack, kind, among_others):
 @pytest.mark.parametrize("off_centre", [0, 0.9])
 def test_any_size_from_anywhere_on_it(radius_px, off_centre):
     wanted = Detection.outlined(Ellipse(200, 150, 1.15 * radius_px, radius_px).ring())
-    found = outline_at(painted(wanted.outline), LOGS, (200, 150 + off_centre * radius_px))
+    found, _ = outline_at(painted(wanted.outline), LOGS, (200, 150 + off_centre * radius_px))
     assert found.centre == pytest.approx(wanted.centre, abs=1)
     assert found.radius_px == pytest.approx(wanted.radius_px, abs=1.2)
     assert found.whole is found.outline
@@ -66,7 +66,7 @@ def test_any_size_from_anywhere_on_it(radius_px, off_centre):
 
 def test_a_neighbour_of_the_same_colour_is_not_eaten_into():
     wanted, in_front = Detection.circle(170, 150, 50), Detection.circle(235, 150, 50)
-    found = outline_at(painted(wanted.outline, in_front.outline), LOGS, (160, 150), [in_front])
+    found, _ = outline_at(painted(wanted.outline, in_front.outline), LOGS, (160, 150), [in_front])
     assert share_taken(found, in_front) < 0.005
     assert found.hidden
     assert overlaps(wanted, [found.whole])[0] > 0.9
@@ -74,7 +74,7 @@ def test_a_neighbour_of_the_same_colour_is_not_eaten_into():
 
 def test_an_object_cut_by_the_frame_is_completed():
     wanted = Detection.circle(20, 150, 60)
-    found = outline_at(painted(wanted.outline), LOGS, (30, 150))
+    found, _ = outline_at(painted(wanted.outline), LOGS, (30, 150))
     assert found.cut_off
     assert found.outline[:, 0].min() == 0
     assert overlaps(wanted, [found.whole])[0] > 0.9
@@ -82,7 +82,7 @@ def test_an_object_cut_by_the_frame_is_completed():
 
 def test_a_tap_in_a_chink_between_others_stays_in_it():
     others = [Detection.circle(x, y, 42) for x, y in ((160, 120), (240, 120), (200, 189))]
-    found = outline_at(painted(*(other.outline for other in others)), LOGS, (200, 143), others)
+    found, _ = outline_at(painted(*(other.outline for other in others)), LOGS, (200, 143), others)
     assert contains(found.outline, np.array([200, 143]))
     assert max(share_taken(found, other) for other in others) < 0.005
 
@@ -92,7 +92,7 @@ def test_a_tap_in_a_chink_between_others_stays_in_it():
 def test_a_tap_on_nothing_still_gives_an_outline_in_the_photo(kind, size):
     photo = Photo.of(np.zeros((*size[::-1], 3), np.uint8))
     for point in ((0, 0), (size[0] / 2, size[1] / 2), size):
-        found = outline_at(photo, kind, point)
+        found, _ = outline_at(photo, kind, point)
         assert found.radius_px > 0
         assert ((found.outline >= 0) & (found.outline <= size)).all()
 
@@ -107,7 +107,7 @@ def test_a_point_outside_the_photo_is_refused(point):
 def test_a_tap_outlines_a_fish_however_it_lies(example, angle_rad, mirror):
     turn = np.array([[np.cos(angle_rad), np.sin(angle_rad)], [-np.sin(angle_rad), np.cos(angle_rad)]])
     fish = Detection.outlined(shape_model(FISH).examples[example] * (45, 45 * mirror) @ turn + (200, 150))
-    found = outline_at(painted(fish.outline), FISH, fish.centre + 30 * turn[0])
+    found, _ = outline_at(painted(fish.outline), FISH, fish.centre + 30 * turn[0])
     assert overlaps(fish, [found.outline])[0] > 0.85
 
 

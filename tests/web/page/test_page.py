@@ -243,6 +243,10 @@ def test_an_example_counts_its_like_and_is_saved_as_a_kind(phone, service, photo
     phone.choose_files("Choose photos", photo)
     saved = shown_tally(phone, service)
     assert (saved.kind.name, saved.result.count > 15) == ("Discs", True)
+    phone.press("Correct", "Example")
+    phone.drag(LOGS[3].outline.min(axis=0), LOGS[3].outline.max(axis=0))
+    (box,) = after(service, saved, 2).photos[0].search.options.examples
+    assert box == pytest.approx((*LOGS[3].outline.min(axis=0), *LOGS[3].outline.max(axis=0)), abs=25)
 
 
 def test_a_laptop_pairs_follows_a_phones_edits_and_keeps_the_history(window, service):

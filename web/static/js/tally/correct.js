@@ -8,7 +8,7 @@ import { selectTool } from "./select.js";
 import { addTool, areaTool, likeTool, removeTool, stackTool } from "./tools.js";
 
 const TOOLS = {
-  like: [tr("Example"), likeTool, ({ kind }) => kind.name === "any"],
+  like: [tr("Example"), likeTool, (view) => view.takes_examples],
   select: [tr("Select"), selectTool],
   add: [tr("Add"), addTool],
   remove: [tr("Remove"), removeTool],

@@ -28,12 +28,15 @@ function marking(viewer, act) {
 
 export function addTool({ session, viewer }) {
   const add = (point, object, isInside) => {
-    if (isInside && object.counted) return toast(tr("That {noun} is counted already.", session.view.kind));
-    return session.edit(isInside ? { action: "restore", objects: [object.id] } : { action: "add", point });
+    if (isInside && !object.counted) return session.edit({ action: "restore", objects: [object.id] });
+    return session.edit({ action: "add", point, again: isInside });
   };
   return {
     ...marking(viewer, add),
-    bar: () => advice(tr("Tap a missed {noun}, anywhere on it. Pinch to see better.", session.view.kind)),
+    bar: () =>
+      advice(
+        tr("Tap a missed {noun}, anywhere on it. Tap it again for a larger or smaller outline.", session.view.kind),
+      ),
   };
 }
 
@@ -114,20 +117,33 @@ function stackHandles(ring, viewer, drop) {
 
 export function likeTool({ session, viewer, update }) {
   let wanted = true;
-  const pointOut = async (point) => {
+  const search = async (mark) => {
     const effect = tr("The photo is searched again, which sets your corrections aside. Undo brings them back.");
     if (!session.photo.is_corrected || (await confirm(tr("Search again?"), effect, tr("Search again"))))
-      await session.edit({ action: "example", point, wanted });
+      await session.edit({ action: "example", wanted, ...mark });
   };
+  const boxRound = (stroke) => {
+    const [point, corner] = [Math.min, Math.max].map((end) =>
+      [0, 1].map((axis) => end(...stroke.map((at) => at[axis]))),
+    );
+    return attempt(() => search({ point, corner }));
+  };
+  const isSaved = session.view.kind.name !== "any";
   const saveKind = () =>
     sheet(
       tr("Save as a kind"),
       [
-        h("p", tr("Later photos are then counted with no taps.")),
+        h(
+          "p",
+          isSaved
+            ? tr("Keep the name to improve this kind, or give a new one.")
+            : tr("Later photos are then counted with no taps."),
+        ),
         field({
           name: "name",
           label: tr("Name"),
           placeholder: tr("onions"),
+          value: isSaved ? session.view.kind.name : "",
           required: true,
           maxlength: 40,
           autofocus: true,
@@ -144,7 +160,7 @@ export function likeTool({ session, viewer, update }) {
           ),
       },
     );
-  const marks = marking(viewer, pointOut);
+  const marks = marking(viewer, (point) => search({ point }));
   const mode = (label, value) =>
     button(
       label,
@@ -156,22 +172,29 @@ export function likeTool({ session, viewer, update }) {
     );
   return {
     tap: marks.tap,
+    lasso: boxRound,
     paint: (context, px) => {
       marks.paint(context, px);
-      for (const [x, y, isWanted] of session.photo.examples)
-        isWanted ? paintHandle(context, [x, y], px) : cross(context, [x, y], 10 * px, HIGHLIGHT, 3 * px);
+      for (const [x, y, isWanted, x2 = x, y2 = y] of session.photo.examples) {
+        const middle = [(x + x2) / 2, (y + y2) / 2];
+        isWanted ? paintHandle(context, middle, px) : cross(context, middle, 10 * px, HIGHLIGHT, 3 * px);
+      }
     },
     bar: () => [
       advice(
         wanted
-          ? tr("Tap one object, and all like it are counted.")
+          ? tr(
+              "Tap one object or draw round it, and all like it are counted. Tap it again for a larger or smaller one.",
+            )
           : tr("Tap a wrong one, and all like it are dropped."),
       ),
       h(
         ".row.even",
         mode(tr("Like this"), true),
         mode(tr("Not this"), false),
-        button(tr("Save kind"), saveKind, { disabled: !session.photo.examples.some(([, , isWanted]) => isWanted) }),
+        button(tr("Save kind"), saveKind, {
+          disabled: !isSaved && !session.photo.examples.some(([, , isWanted]) => isWanted),
+        }),
       ),
     ],
   };

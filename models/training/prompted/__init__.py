@@ -1,0 +1,1 @@
+"""Making the prompted net from SAM 2.1."""
