@@ -24,6 +24,7 @@ from .readings import PART, after, in_box, may_be_a_part, readings_at, sharpened
 from .search import candidates
 
 MIN_BOX_PX = 4
+SIZEABLE_RATING = 0.7
 DENT = 0.08
 """An object that fills so much less of its hull than the usual one is partly behind something."""
 
@@ -77,6 +78,8 @@ def _saved(net: PromptedNet, file: Path | None, _version: str) -> list[Described
 
 
 def _as_detection(found: Described, belief: float, usual_solidity: float) -> Detection:
-    """No shape is known that could complete a hidden object, so it has no size."""
+    """No shape is known that could complete a hidden object, so it has no size. Nor has a doubtful outline."""
     hidden = len(found.pieces) > 1 or found.solidity < usual_solidity - DENT
-    return Detection(found.pieces, None if hidden else found.pieces[0], belief, hidden=hidden)
+    return Detection(
+        found.pieces, None if hidden or found.rating < SIZEABLE_RATING else found.pieces[0], belief, hidden=hidden
+    )

@@ -110,7 +110,8 @@ def test_full_storage_is_told_and_the_photo_still_goes(phone, service, photo):
     phone.sees("This phone has no room to hold the photos")
     phone.context.set_offline(False)
     assert new_tally(service, before).photos[0].search.path.read_bytes() == photo.read_bytes()
-    # Whether a request is tried while offline is up to the browser.
+    # Whether a request is tried while offline is up to the browser, whose log only arrives during a call to it.
+    phone.page.title()
     phone.errors[:] = [error for error in phone.errors if "ERR_INTERNET_DISCONNECTED" not in error]
 
 
@@ -159,6 +160,7 @@ def test_only_what_was_shown_and_named_is_deleted_for_good(phone, service):
     phone.open_tally(alone)
     phone.press("Delete for good", "Delete for good")
     until(lambda: alone.id not in service.store.ids())
+    phone.page.wait_for_url(lambda url: alone.id not in url)
     phone.open("/#/history")
     phone.press("Bin")
     phone.sees("Shown")
