@@ -1,20 +1,18 @@
 """Make the prompted net: python -m tallycam.models.training.prompted DATA/train"""
 
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 import click
-import numpy as np
 import torch
 from torch import nn
 
 from ....pipeline.find.prompted.layout import CLOSE, ENCODER, PANE_CELLS, PATCH_PX, POINT, WIDE
 from ....pipeline.find.prompted.likeness import LIKENESS
 from ...kinds import PROMPTED_DIR
+from ..any_size import FREE, export
+from ..loop import Batches, fit, report
 from . import fish, fish_scenes, object_scenes, objects, sam
-from .export import FREE, export
-from .fit import Batches, fit
 from .likeness import write_metric
 from .views import Lessons, Views
 
@@ -22,7 +20,6 @@ PARTS = ("encoder", "fish", "objects", "likeness")
 FISH_VIEWS, LARGE_FISH_VIEWS, FISH_STRIPS, FISH_STEPS = 3200, 2000, 3600, 14000
 OBJECT_VIEWS, OBJECT_CLOSE_UPS, OBJECT_STEPS = 1400, 5000, 6500
 CALIBRATION_VIEWS = 64
-REPORT_STEPS = 100
 
 
 @click.command()
@@ -54,7 +51,7 @@ def main(data: Path, out: Path, work: Path, parts: tuple[str, ...], seed: int, e
         net = fish.FishNet(base)
         net.head.calibrate([wide.load(number % len(wide))[1] for number in range(CALIBRATION_VIEWS)])
         batches = Batches(partial(fish.batch, wide=wide, large=large, strips=strips), seed)
-        _report(fit(net, batches, round(effort * FISH_STEPS), work / "fish.pt"))
+        report(fit(net, batches, round(effort * FISH_STEPS), work / "fish.pt"))
         export_part(net, out, "fish")
     if {"objects", "likeness"} & set(parts):
         close = views("objects-close", object_scenes.lessons(data, CLOSE), OBJECT_CLOSE_UPS, 3)
@@ -63,7 +60,7 @@ def main(data: Path, out: Path, work: Path, parts: tuple[str, ...], seed: int, e
         torch.manual_seed(seed)
         net, batches = objects.ObjectNet(base), Batches(partial(objects.batch, close=close, wide=wide), seed)
         net.head.calibrate([wide.load(number % len(wide))[1] for number in range(CALIBRATION_VIEWS)])
-        _report(fit(net, batches, round(effort * OBJECT_STEPS), work / "objects.pt"))
+        report(fit(net, batches, round(effort * OBJECT_STEPS), work / "objects.pt"))
         export_part(net, out, "objects")
     if "likeness" in parts:
         write_metric([close, wide], seed, out / LIKENESS)
@@ -75,15 +72,6 @@ def export_part(net: nn.Module, out: Path, name: str) -> None:
     widths = {"embedding": 256, "middle": 256, "fine": 512, "offsets": 2}
     cells = {part: torch.zeros(1, 3 * FREE, width) for part, width in widths.items()}
     export(net.decoder, cells | {"prompt": torch.tensor(POINT)[None]}, out / f"{name}-decoder.tflite")
-
-
-def _report(steps: Iterable[list[float]]) -> None:
-    recent = []
-    for losses in steps:
-        recent.append(losses)
-        if len(recent) == REPORT_STEPS:
-            click.echo(f"Mean losses of {REPORT_STEPS} steps: {np.mean(recent, axis=0).round(3)}")
-            recent.clear()
 
 
 if __name__ == "__main__":

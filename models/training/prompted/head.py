@@ -12,7 +12,7 @@ from transformers import Sam2Model
 from ....pipeline.find.prompted.encoder import Features
 from ....pipeline.imaging.photo import Pixels
 from ..data.heap import Labelled
-from .fit import shrunk
+from .maps import shrunk
 from .sam import embedder
 
 WIDTH = 128

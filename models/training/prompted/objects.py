@@ -11,8 +11,8 @@ from transformers import Sam2Model
 from ....pipeline.find.prompted.layout import POINT, box_prompt
 from ....pipeline.imaging.photo import Pixels
 from ..data.heap import DOUBTFUL, Labelled
-from .fit import drawn_points, in_half_precision, mask_losses, patch_centres, shrunk, stacked
 from .head import Head, middleness, seeds_of
+from .maps import drawn_points, in_half_precision, mask_losses, patch_centres, shrunk, stacked
 from .sam import Decoder, embedder
 from .views import Views
 

@@ -1,4 +1,4 @@
-"""From PyTorch to LiteRT files that have int8 weights and take any number of cells."""
+"""From PyTorch to LiteRT files that have int8 weights and take inputs of any length."""
 
 import tempfile
 from pathlib import Path
@@ -9,7 +9,7 @@ from ai_edge_litert import schema_py_generated as schema
 from ai_edge_quantizer import quantizer, recipe
 from torch import Tensor, nn
 
-from ..flatbuffer import packed, quietly, unpacked
+from .flatbuffer import packed, quietly, unpacked
 
 FREE = 11
 """A sample's lengths are multiples of this where they may vary. No layer's own size is."""
