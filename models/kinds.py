@@ -15,6 +15,7 @@ MAX_NAME_CHARACTERS = 40
 MODELS_DIR = Path(__file__).parent
 PROMPTED_DIR = MODELS_DIR / "prompted"
 NET, CASCADE, SILHOUETTES = "net.tflite", "cascade.xml", "silhouettes.json"
+RIM_NET = "rim.tflite"
 EXAMPLES, COUNTER_EXAMPLES = "examples.png", "counter-examples.png"
 MODEL_CARD, NET_WEIGHTS = "README.md", "net-weights.npz"
 KIND_FILES = ("kind.toml", MODEL_CARD, NET, NET_WEIGHTS, CASCADE, SILHOUETTES, EXAMPLES, COUNTER_EXAMPLES)
@@ -121,6 +122,8 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
     for file in (folder / "kind.toml", net, cascade, silhouettes, examples, counter_examples):
         if file and file.is_file():
             digest.update(file.read_bytes())
+    if recipes["auto"].refine == "rim":
+        digest.update((MODELS_DIR / RIM_NET).read_bytes())
     if recipes["auto"].detect in ("fish", "likeness"):
         digest.update(_prompted_version())
     return Kind(
@@ -133,6 +136,7 @@ def _kind(folder: Path, settings: dict[str, Any]) -> Kind:
         plausible_mm=plausible_mm,
         version=digest.hexdigest()[:12],
         net=net,
+        rim_net=MODELS_DIR / RIM_NET,
         prompted=PROMPTED_DIR,
         head=_word(settings.get("head", Kind.head)),
         min_score=min_score,

@@ -8,6 +8,8 @@ from tests.bench import accuracy
 
 SLACK = 0.003
 """For the arithmetic of another processor."""
+FISH_SLACK = 0.02
+"""Each prompt follows from the last answer, so noise of one grey level moves the crates' figures by up to 0.014."""
 
 
 def stated(table):
@@ -24,9 +26,10 @@ def test_the_default_method_is_as_good_as_the_manual_says(name):
     least = {key: float(row[head]) for key, head in (("f1", "F1"), ("iou", "IoU")) if row[head]}
     errors = (("count_error", "Count error"), ("diameter_error", "Diameter error"))
     most = {key: float(row[head].rstrip("%")) / 100 for key, head in errors if row[head]}
+    slack = FISH_SLACK if accuracy.SETS[name] == "fish" else SLACK
     assert most
-    assert {key: scores[key] for key in least if scores[key] < least[key] - SLACK} == {}
-    assert {key: scores[key] for key in most if scores[key] > most[key] + SLACK} == {}
+    assert {key: scores[key] for key in least if scores[key] < least[key] - slack} == {}
+    assert {key: scores[key] for key in most if scores[key] > most[key] + slack} == {}
 
 
 @pytest.mark.usefixtures("shared")

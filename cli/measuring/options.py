@@ -62,7 +62,7 @@ SECTIONS = {
         _one_of("--method", "auto classic", "auto is the kind's best recipe; classic loads no net.", "auto"),
         _one_of("--detector", "net haar edges", "Replace the method's detector."),
         _one_of("--segmenter", "graphcut bp", "Replace the method's segmenter."),
-        _one_of("--refine", "band sbgc none", "Replace the method's refinement of outlines."),
+        _one_of("--refine", "rim band sbgc none", "Replace the method's refinement of outlines."),
         _option(
             "--example",
             "X,Y",

@@ -11,6 +11,7 @@ from rich.text import Text
 from ...device.reports import Report
 from ...pipeline.core import parsing
 from ...pipeline.core.messages import Message, Notice
+from ...pipeline.rules.timber.logs import deducts_bark
 from ...pipeline.summary.figures import Figure, figure_groups, headline, lot_gaps, quantity
 from ...pipeline.summary.language import tr
 from ...pipeline.summary.method import hints, scale_line, terms_line
@@ -85,7 +86,10 @@ def _parts(report: Report, files: Sequence[str], listed: bool) -> Iterator[Rende
     for heading, figures in figure_groups(statement).items():
         yield _figures(heading, figures, "")
     if listed and statement.count:
-        yield _table(objects_table(statement, statement.front).trimmed())
+        table = objects_table(statement, statement.front)
+        # Eighty columns have no room for a diameter that the volume does not rest on.
+        unused = "" if deducts_bark(statement.terms) else "under_bark_mm"
+        yield _table(table.only([at for at, column in enumerate(table.columns) if column.key != unused]).trimmed())
     notes = [Text(scale_line(statement), "dim")] if statement.scale else []
     notes += [Text(tr("Warning: {what}", what=_with_flags(notice)), "yellow") for notice in statement.warnings]
     notes += [Text(_with_flags(hint)) for hint in hints(statement)]

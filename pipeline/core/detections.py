@@ -35,6 +35,8 @@ class Detection:
     """The user pointed at it, so it counts whatever other photos say."""
     fork: Points | None = None
     """Where a fish's tail forks. With it, the midline runs from the snout to the tail's tip."""
+    bark_share: float | None = None
+    """The part of a log's diameter that is bark, where the photo shows it."""
 
     @classmethod
     def outlined(cls, outline: Points, confidence: float = 1.0) -> "Detection":
@@ -71,9 +73,8 @@ class Detection:
         rings = (*self.pieces, None if self.whole is self.outline else self.whole, self.midline, self.fork)
         *pieces, whole, midline, fork = (ring if ring is None else ring.astype(np.float64).round(2) for ring in rings)
         whole, flags = pieces[0] if self.whole is self.outline else whole, {name: getattr(self, name) for name in FLAGS}
-        return Detection(
-            cast(tuple[Points, ...], tuple(pieces)), whole, round(self.confidence, 3), midline, **flags, fork=fork
-        )
+        kept, bark_share = cast(tuple[Points, ...], tuple(pieces)), self.bark_share and round(self.bark_share, 4)
+        return Detection(kept, whole, round(self.confidence, 3), midline, **flags, fork=fork, bark_share=bark_share)
 
     def to_json(self) -> Json:
         stored: Json = {"pieces": [points_to_json(piece) for piece in self.pieces]}
@@ -83,6 +84,8 @@ class Detection:
             stored["midline"] = points_to_json(self.midline)
         if self.fork is not None:
             stored["fork"] = points_to_json(self.fork)
+        if self.bark_share is not None:
+            stored["bark_share"] = round(self.bark_share, 4)
         return stored | {"confidence": round(self.confidence, 3)} | {n: True for n in FLAGS if getattr(self, n)}
 
     @classmethod
@@ -91,7 +94,9 @@ class Detection:
         whole = points_from_json(stored["whole"]) if "whole" in stored else pieces[0]
         flags = {name: bool(stored.get(name)) for name in FLAGS}
         midline, fork = (points_from_json(stored.get(name)) for name in ("midline", "fork"))
-        return cls(pieces, whole, float(stored["confidence"]), midline, **flags, fork=fork)
+        return cls(
+            pieces, whole, float(stored["confidence"]), midline, **flags, fork=fork, bark_share=stored.get("bark_share")
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,6 +74,7 @@ class Kind:
     version: str = ""
     """A digest of the kind's files."""
     net: Path | None = None
+    rim_net: Path | None = None
     prompted: Path | None = None
     """The folder of the prompted net."""
     head: str = "any"

@@ -10,9 +10,9 @@ from ..imaging.photo import View
 from .drawing import outlines_picture
 from .mincut import cut_grid
 from .scene import Scene
-from .stars import ANGLES, BATCH, OUTWARDS, parted, stars_of, with_stars
+from .stars import ANGLES, BATCH, OUTWARDS, parted, stars_of, with_stars, zooms_for
 
-OBJECT_PX = 64
+OBJECT_PX = 48
 """The size at which an object is sampled, or up to twice that, where the photo has the pixels."""
 STEPS = 9
 HALF_WIDTH = 0.16
@@ -34,10 +34,7 @@ def refine(scene: Scene) -> Scene:
     if not scene.objects:
         return scene
     centres, radii = stars_of(scene.objects)
-    sizes_px = radii.mean(axis=1)
-    # A second, finer decode costs more than all the rest, so it is only made for objects that need it badly.
-    finest = scene.photo.at_least(max(scene.photo.decoded.zoom, OBJECT_PX / 5 / float(np.median(sizes_px)))).zoom
-    zooms = np.minimum(finest, 2 ** np.ceil(np.log2(0.75 * OBJECT_PX / (2 * sizes_px))))
+    sizes_px, zooms = radii.mean(axis=1), zooms_for(scene.photo, radii, OBJECT_PX)
     for zoom in np.unique(zooms):
         view, alike = scene.photo.at_least(zoom), np.flatnonzero(zooms == zoom)
         for part in np.split(alike, range(BATCH, len(alike), BATCH)):

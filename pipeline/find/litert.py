@@ -23,10 +23,10 @@ def with_checksum(model: bytes) -> bytes:
 
 
 class Graph:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, max_threads: int = MAX_THREADS) -> None:
         try:
             _check(file)
-            interpreter = Interpreter(model_path=str(file), num_threads=min(MAX_THREADS, cv2.getNumThreads()))
+            interpreter = Interpreter(model_path=str(file), num_threads=min(max_threads, cv2.getNumThreads()))
             with _stderr_muted():
                 interpreter.allocate_tensors()
             self._runner = interpreter.get_signature_runner()

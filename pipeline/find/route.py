@@ -34,7 +34,7 @@ STAGES = {
     "verify": {"colour": "classic.verify.by_colour_and_overlap", "size": "net.size_fit.doubt_the_small"},
     "segment": {"graphcut": "classic.segment.by_graph_cut", "bp": "classic.segment.by_belief_propagation"},
     "separate": {"gmcg": "classic.gmcg.separate"},
-    "refine": {"band": "band_cut.refine", "sbgc": "sbgc.outlining.refine"},
+    "refine": {"rim": "rim.stage.refine", "band": "band_cut.refine", "sbgc": "sbgc.outlining.refine"},
     "select": {"stack": "select.keep_main_stack", "foreground": "select.keep_foreground"},
 }
 

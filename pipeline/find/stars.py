@@ -7,12 +7,14 @@ import numpy as np
 
 from ..core.detections import Detection
 from ..core.geometry import Floats, Indices, Points, directions, moments, ray_lengths, stacked
+from ..imaging.photo import Photo
 from .circles import pairs_within
 
 ANGLES = 48
 OUTWARDS = directions(ANGLES)
 BATCH = 128
 """Objects worked on at once, which bounds the memory."""
+LEAST_RADIUS_PX = 12.8
 YIELDING = (0.5, 0.6, 1.0, 1.3, 2.0)
 """In each round, the share of its depth inside a neighbour by which a point falls back."""
 
@@ -26,6 +28,14 @@ def stars_of(objects: Sequence[Detection]) -> tuple[Points, Floats]:
         around = (rings - centres[part, None]).astype(np.float32)
         radii[part] = ray_lengths(around, np.zeros(2, np.float32), ANGLES)
     return centres, np.maximum(radii, 0.5)
+
+
+def zooms_for(photo: Photo, radii: Floats, width_px: float) -> Floats:
+    """For each star, the halving of the photo that shows it this wide or up to twice that, if there are the pixels."""
+    sizes_px = radii.mean(axis=1)
+    # A second, finer decode costs more than all the rest, so it is only made for objects that need it badly.
+    finest = photo.at_least(max(photo.decoded.zoom, LEAST_RADIUS_PX / float(np.median(sizes_px)))).zoom
+    return np.asarray(np.minimum(finest, 2 ** np.ceil(np.log2(width_px / (2 * sizes_px)))))
 
 
 def with_stars(objects: Sequence[Detection], centres: Points, radii: Floats) -> tuple[Detection, ...]:

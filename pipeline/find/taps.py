@@ -37,7 +37,9 @@ def outline_at(
 ) -> tuple[Detection, tuple[Notice, ...]]:
     """The object and doubts about it. `shown` is what an earlier tap here gave: the net steps to its next reading."""
     found, doubts = _outlined(photo, kind, checked(photo, point), Neighbours(neighbours), use_net, shown)
-    return replace(completed([found], kind, photo.info, neighbours)[0], by_user=True), doubts
+    shares = [other.bark_share for other in neighbours if other.bark_share is not None]
+    found = replace(found, by_user=True, bark_share=float(np.median(shares)) if shares else None)
+    return completed([found], kind, photo.info, neighbours)[0], doubts
 
 
 def _outlined(

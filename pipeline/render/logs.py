@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import cv2
 import numpy as np
 
-from ..core.geometry import Floats, Point
+from ..core.geometry import Floats, Indices, Point, Points
 from ..imaging.photo import Pixels
 from .backdrops import forest_road
-from .camera import Pinhole
+from .camera import Pinhole, on_patches
 from .canvas import Sprite, finish
 from .cover import uncovered
 from .placard import PAPER, SHEET, Placard
@@ -93,15 +94,20 @@ def photograph(stack: Woodpile, camera: Pinhole, placards: Sequence[Placard] = (
         for index, ring in zip(near, rings, strict=True)
     }
     markers = [placard.marker(camera) for placard in placards]
-    return Shot.of("logs", camera, seen, stack.diameters_mm, markers, partial(_paint, stack, camera, placards))
+    shot = Shot.of("logs", camera, seen, stack.diameters_mm, markers, partial(_paint, stack, camera, placards))
+    return replace(shot, trace_wood=partial(_wood_rings, stack, camera, shot.ids))
+
+
+def _wood_rings(stack: Woodpile, camera: Pinhole, ids: Indices) -> Points:
+    rings = np.array([ring for _, ring in _end_sprites(stack, camera)])
+    return camera.project(on_patches(stack.patches[ids], rings[stack.looks[ids]]))
 
 
 def _paint(stack: Woodpile, camera: Pinhole, placards: Sequence[Placard]) -> Pixels:
     rng = np.random.default_rng([stack.seed, 2])
-    species = SPECIES[stack.seed % len(SPECIES)]
     canvas = forest_road(camera, rng)
-    tints, ends = _tints(stack, rng), _end_sprites(stack, species, camera)
-    long_side, lit_side, shaded_side = side_sprites(species, rng)
+    tints, ends = _tints(stack, rng), [sprite for sprite, _ in _end_sprites(stack, camera)]
+    long_side, lit_side, shaded_side = side_sprites(_species(stack), rng)
 
     # Parallel logs hide each other in the order of their distance from the lens's own line through the stack.
     order = np.argsort(-np.linalg.norm(stack.patches[:, 2, :2] - camera.position[:2], axis=1))
@@ -126,11 +132,15 @@ def _tints(stack: Woodpile, rng: np.random.Generator) -> Floats:
     return np.asarray(light * greyness * (1 - stack.patches[:, 2, 2:] / 500).clip(0.6, 1.05))
 
 
-def _end_sprites(stack: Woodpile, species: Species, camera: Pinhole) -> list[Sprite]:
+def _species(stack: Woodpile) -> Species:
+    return SPECIES[stack.seed % len(SPECIES)]
+
+
+def _end_sprites(stack: Woodpile, camera: Pinhole) -> list[tuple[Sprite, Points]]:
     usual_px = np.median(stack.diameters_mm) * camera.focal_px / camera.distance_mm
     side_px = int(np.clip(2 ** math.ceil(math.log2(1.3 * usual_px)), 64, 512))
     return [
-        end_sprite(outline, species, side_px, np.random.default_rng([stack.seed, 3, look]))
+        end_sprite(outline, _species(stack), side_px, np.random.default_rng([stack.seed, 3, look]))
         for look, outline in enumerate(stack.outlines[: stack.looks.max() + 1])
     ]
 

@@ -30,6 +30,8 @@ class Shot:
     """Which of the scene's objects they are; the same in every photo of a walk."""
     camera: Pinhole
     paint: Callable[[], Pixels]
+    trace_wood: Callable[[], Points] | None = None
+    """For logs: the rings at which their bark begins."""
 
     @classmethod
     def of(

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from ..core.geometry import Points, areas, directions
+from ..imaging.patch import values_at
 from .canvas import Sprite, blend, noise, square_grid
 
 REACH = 1.15
@@ -40,7 +41,8 @@ def end_outline(rng: np.random.Generator) -> Points:
     return np.asarray(ring * np.sqrt(np.pi / areas(ring)))
 
 
-def end_sprite(outline: Points, species: Species, side: int, rng: np.random.Generator) -> Sprite:
+def end_sprite(outline: Points, species: Species, side: int, rng: np.random.Generator) -> tuple[Sprite, Points]:
+    """The picture, and the ring at which its bark begins."""
     x, y = square_grid(side, REACH)
     angles = np.arctan2(outline[:, 1], outline[:, 0])
     edge = np.interp(np.arctan2(y, x), angles, np.linalg.norm(outline, axis=1), period=2 * np.pi)
@@ -71,7 +73,10 @@ def end_sprite(outline: Points, species: Species, side: int, rng: np.random.Gene
     face = blend(
         wood * (1 - 0.2 * np.exp(-np.abs(outward - bark_from) * 25))[..., None], bark, (outward - bark_from) * side / 3
     )
-    return Sprite.of(face, 0.5 + (1 - outward) * side / (2 * REACH), REACH)
+    near_ring = (outline * (1 - species.bark_share) / REACH + 1) * side / 2
+    # The bark fades in over 3 / side, and so has half of its colour a little further out.
+    wood_ring = outline * (values_at(bark_from, near_ring) + 1.5 / side)[:, None]
+    return Sprite.of(face, 0.5 + (1 - outward) * side / (2 * REACH), REACH), wood_ring
 
 
 def side_sprites(species: Species, rng: np.random.Generator) -> tuple[Sprite, Sprite, Sprite]:

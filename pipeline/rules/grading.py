@@ -29,6 +29,8 @@ class Batch:
     """Seen from behind the stack."""
     terms: Terms
     size_unit: Unit
+    bark_share: Floats | float = np.nan
+    """The part of a log's diameter that is bark, where the photo shows it."""
 
     def by_species(self, value_of: Callable[[str], object]) -> Floats:
         """Each object's value for its species, which is handed over as the tables name it. None becomes NaN."""

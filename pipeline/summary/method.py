@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..core.messages import Message, Notice, Words
-from ..rules import Terms
 from ..rules.fields import choice_name
 from ..rules.tables import FISHES, LOG_RULES, STACK_FACTORS, WOODS, FishSpecies, table_name
 from ..rules.terms import FIELDS
 from ..rules.timber.log_volume import rule_name, segments_ft
-from ..rules.timber.logs import deducts_bark, tapers
+from ..rules.timber.logs import bark_is_measured, deducts_bark, tapers
 from ..rules.timber.stack import factor_name, preset_of
 from ..survey.camera import Camera, Role
 from ..tally.statement import Statement
@@ -72,7 +71,7 @@ def method_lines(statement: Statement) -> Iterator[tuple[str, str]]:
     yield tr("Outlines"), _outlines(statement.cameras)
     yield tr("Scale"), scale_line(statement)
     if totals.volume is not None:
-        yield tr("Volume"), _volume(terms)
+        yield tr("Volume"), _volume(statement)
     if terms.unusual == "accept":
         yield tr("Unusual figures"), tr("Sizes and weights are taken as entered, with no check that they are likely.")
     if totals.seen_mass_kg is not None:
@@ -113,7 +112,8 @@ def scale_line(statement: Statement) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _volume(terms: Terms) -> str:
+def _volume(statement: Statement) -> str:
+    terms, measured = statement.terms, int(bark_is_measured(statement.graded.batch).sum())
     sentences = [
         tr("The sum of the logs, each by its end face ({ends}).", ends=ENDS[terms.ends] or tr("ends not stated"))
     ]
@@ -122,7 +122,14 @@ def _volume(terms: Terms) -> str:
         sentences.append(tr("Each is scaled as {feet} ft, without trim.", feet=feet))
     if tapers(terms):
         sentences.append(tr("Other diameters follow from a taper of {taper:g} cm/m.", taper=terms.taper_cm_per_m))
-    if deducts_bark(terms) and terms.bark_mm is None:
+    if deducts_bark(terms) and measured:
+        sentences.append(
+            tr(
+                "Bark is deducted once: as seen on {measured} of the ends, and on any others by the German table.",
+                measured=measured,
+            )
+        )
+    elif deducts_bark(terms) and terms.bark_mm is None:
         sentences.append(tr("Bark is deducted once, by the German table for the species."))
     elif deducts_bark(terms):
         sentences.append(tr("Bark is deducted once, by {bark_mm:g} mm a diameter.", bark_mm=terms.bark_mm))
@@ -136,8 +143,10 @@ def _caveats(statement: Statement) -> Iterator[str]:
             yield f"{rule_name(terms.rule)} ({said(f'caveat.{caveat}')})"
         if tapers(terms):
             yield tr("the taper, which was not measured")
-        wood = WOODS.get(table_name(terms.species))
-        if deducts_bark(terms) and terms.bark_mm is None and wood and wood.bark_is_guidance:
+        wood, measured = WOODS.get(table_name(terms.species)), bark_is_measured(statement.graded.batch)
+        if deducts_bark(terms) and measured.any():
+            yield tr("the bark's thickness, which was read from the photo")
+        if deducts_bark(terms) and terms.bark_mm is None and wood and wood.bark_is_guidance and not measured.all():
             yield tr("the bark of {species}, whose table is guidance only", species=terms.species)
     if totals.stack and totals.stack.net_m3 and (caveat := STACK_FACTORS[preset_of(terms)].caveat):
         yield f"{factor_name(terms)} ({said(f'caveat.{caveat}')})"

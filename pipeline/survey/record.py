@@ -33,12 +33,13 @@ OBJECT = np.dtype(
         ("length_mm", "<f8"),
         ("width_mm", "<f8"),
         ("fork_share", "<f8"),
+        ("bark_share", "<f8"),
     ]
 )
 """One physical object, sized from the sighting that it is `measured_in`. Sizes are NaN where they are not known.
 
 `place` and `radius` are in the units of its cameras' `to_plane`, and z is 0 while all objects lie in one plane.
-`fork_share` is a fish's fork length over its total length.
+`fork_share` is a fish's fork length over its total length, and `bark_share` the part of a log's diameter that is bark.
 """
 FRAME_SIDES = ("left", "top", "right", "bottom")
 IN_FRAME = -1

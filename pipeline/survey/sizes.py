@@ -51,6 +51,7 @@ def objects_of(detections: Sequence[Detection], camera: Camera, form: Form) -> R
     sizes_mm[np.array([found.whole is None for found in detections], bool) | ~(sizes_mm[:, 0] > 0)] = np.nan
     objects["diameter_mm"], objects["length_mm"], objects["width_mm"] = sizes_mm.T
     objects["fork_share"] = [found.fork_share or np.nan for found in detections]
+    objects["bark_share"] = np.array([found.bark_share for found in detections], float)
     return objects
 
 

@@ -152,7 +152,8 @@ class GradedBatch:
         sizes_mm = (self.inventory.survey.objects[name][self.rows] for name in ("diameter_mm", "length_mm", "width_mm"))
         diameter_mm, length_mm, width_mm = sizes_mm
         unit = Units.of(self.terms.units, self.kind.trade).size
-        return Batch(diameter_mm, length_mm, width_mm, species, list(names), self.on_back[self.rows], self.terms, unit)
+        on_back, bark_share = self.on_back[self.rows], self.inventory.survey.objects["bark_share"][self.rows]
+        return Batch(diameter_mm, length_mm, width_mm, species, list(names), on_back, self.terms, unit, bark_share)
 
     @cached_property
     def grading(self) -> Grading:

@@ -18,13 +18,13 @@ from tallycam.pipeline.core.detections import Detection
 from tallycam.pipeline.core.geometry import path_length
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.imaging.photo import Photo
-from tallycam.pipeline.render import photograph_stack
 from tests.bench.figures import DOCS, SHARED, scorer, write_table
 
 PAGE, DATA = DOCS / "results" / "accuracy.md", SHARED / "data"
 SETS = {
     "logs-roadside": "logs",
     "logs-picamera": "logs",
+    "logs-lone": "logs",
     "apples-bins": "apples",
     "apples-orchard": "apples",
     "apples-weighed": "apples",
@@ -36,7 +36,8 @@ SETS = {
 VARIANTS = {
     "auto": {},
     "No size check": {"verify": "none"},
-    "No band cut": {"refine": "none"},
+    "No rim net": {"refine": "none"},
+    "Band cut for the rim net": {"refine": "band"},
     "No selection": {"select": "none"},
     "Haar for the net": {"detect": "haar"},
     "With colour verification": {"verify": "colour"},
@@ -119,15 +120,6 @@ def paired(objects, truths):
             yield truth, nearest
 
 
-def rendered_bias(seeds=range(15)):
-    ratios = []
-    for seed in seeds:
-        shot = photograph_stack((40, 120, 300)[seed % 3], seed=seed, marker=False)
-        pairs = paired(counted(shot.photo, load_kind("logs")), shot.finding.objects)
-        ratios.append(np.mean([found.radius_px / truth.radius_px for truth, found in pairs]) - 1)
-    return f"{np.mean(ratios):+.1%}; single stacks from {min(ratios):+.1%} to {max(ratios):+.1%}"
-
-
 def laid_out_fish(seeds=range(100, 160)):
     score, errors = Score(), []
     for seed in seeds:
@@ -168,7 +160,6 @@ def doubt(name):
 def other_table():
     return [
         ("Case", "Result"),
-        ("Diameter bias on 15 rendered stacks", rendered_bias()),
         ("Fish laid out: 60 scenes of cut-outs and backgrounds that training never saw", laid_out_fish()),
         ("The lengths of fish-cod, against a ruler, with one scale fitted to all", cod_lengths()),
         ("False objects in all of ground, clutter and stack-from-the-side.jpg", false_objects()),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.geometry import Floats
+from ...core.geometry import Floats, Mask
 from ...core.messages import Message, Notice
 from ..bands import Banded, by_edges
 from ..grading import Batch, Grading
@@ -26,7 +26,9 @@ def grade(batch: Batch) -> Grading:
     refusals = tuple(conflicts(terms))
     deducted = deducts_bark(terms)
     logs = _logs(batch, deducted)
-    under_bark_mm = np.maximum(batch.diameter_mm - 10 * bark_cm(batch, batch.diameter_mm / 10), 0)
+    under_bark_mm = np.maximum(
+        batch.diameter_mm - 10 * (_seen_cm(batch) + _stated_cm(batch, batch.diameter_mm / 10)), 0
+    )
     volume = volumes(terms.rule, logs) if terms.length_m and not refusals else np.full_like(logs.face_cm, np.nan)
     bark = Message("bark.under" if deducted or terms.bark == "peeled" else "bark.over")
     banded, classed_by = _classes(batch, logs)
@@ -79,8 +81,21 @@ def tapers(terms: Terms) -> bool:
     return rule.measured_at == "both_ends" or terms.rule == "swedish" or _ends(terms) != _face_wanted(terms)
 
 
-def bark_cm(batch: Batch, over_bark_cm: Floats) -> Floats:
-    """Both sides together; NaN where nothing tells it. A log of a species with no table takes that of the terms."""
+def bark_is_measured(batch: Batch) -> Mask:
+    """What the user says of the bark goes before the photo."""
+    unsaid = batch.terms.bark != "peeled" and batch.terms.bark_mm is None
+    return np.asarray(~np.isnan(batch.bark_share * batch.diameter_mm) & unsaid)
+
+
+def _seen_cm(batch: Batch) -> Floats:
+    return np.where(bark_is_measured(batch), batch.bark_share * batch.diameter_mm / 10, 0)
+
+
+def _stated_cm(batch: Batch, over_bark_cm: Floats) -> Floats:
+    """The bark of logs on which it is not measured, both sides together; NaN where nothing tells it.
+
+    A log of a species with no table takes that of the terms.
+    """
     terms = batch.terms
     if terms.bark == "peeled" or terms.bark_mm is not None:
         return np.full_like(over_bark_cm, 0 if terms.bark == "peeled" else (terms.bark_mm or 0) / 10)
@@ -90,7 +105,8 @@ def bark_cm(batch: Batch, over_bark_cm: Floats) -> Floats:
         return [*steps, *[np.inf if steps else np.nan] * (MOST_BARK_STEPS - len(steps))]
 
     steps = batch.by_species(steps_cm)
-    return np.where(np.isnan(steps[:, 0]), np.nan, 1 + (floored(over_bark_cm)[:, None] >= steps).sum(axis=1))
+    tabled_cm = np.where(np.isnan(steps[:, 0]), np.nan, 1 + (floored(over_bark_cm)[:, None] >= steps).sum(axis=1))
+    return np.where(bark_is_measured(batch), 0, tabled_cm)
 
 
 def _bark_steps(species: str) -> list[int]:
@@ -110,10 +126,10 @@ def _ends(terms: Terms) -> str:
 def _logs(batch: Batch, deducted: bool) -> Logs:
     terms, length_m = batch.terms, batch.terms.length_m or 0
     face_at = np.where(batch.on_back, 1 - FACE_AT[_ends(terms)], FACE_AT[_ends(terms)])
-    axes_cm = np.array([batch.diameter_mm, batch.width_mm, batch.length_mm]) / 10
+    axes_cm = np.array([batch.diameter_mm, batch.width_mm, batch.length_mm]) / 10 - deducted * _seen_cm(batch)
     german_cm = german_diameter(*(axes_cm + (0.5 - face_at) * terms.taper_cm_per_m * length_m))
     if deducted:
-        axes_cm, german_cm = axes_cm - bark_cm(batch, axes_cm[0]), german_cm - bark_cm(batch, german_cm)
+        axes_cm, german_cm = axes_cm - _stated_cm(batch, axes_cm[0]), german_cm - _stated_cm(batch, german_cm)
     face_cm, short_cm, long_cm = np.maximum(axes_cm, 0)
     nilson = batch.by_species(lambda species: NILSON_COEFFICIENTS[_nilson_group(species, terms)])
     return Logs(face_cm, short_cm, long_cm, np.maximum(german_cm, 0), length_m, face_at, terms.taper_cm_per_m, nilson)
@@ -153,7 +169,7 @@ def _warnings(batch: Batch, volume: Floats) -> Iterator[Notice]:
     if outside := int((sized & np.isnan(volume)).sum()):
         yield Notice("outside_table", rule=rule, count=outside)
     tabled = batch.by_species(lambda species: bool(_bark_steps(species) or _bark_steps(terms.species)))
-    if deducts_bark(terms) and terms.bark_mm is None and not tabled[sized].all():
+    if deducts_bark(terms) and terms.bark_mm is None and not tabled[sized & ~bark_is_measured(batch)].all():
         yield Notice("bark_unknown", known=[name for name, wood in WOODS.items() if wood.bark_steps_cm])
     if LOG_RULES[terms.rule].measured_at != "small_end" or not sized.any():
         return

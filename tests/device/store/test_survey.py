@@ -14,6 +14,7 @@ from tallycam.device.store import Preset
 from tallycam.device.store.tally import changes
 from tallycam.models import load_kind
 from tallycam.pipeline.evaluate import evaluate
+from tallycam.pipeline.find.options import FindOptions
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.render.logs import photograph_stack, photograph_walk
 from tallycam.pipeline.rules import Terms
@@ -34,11 +35,15 @@ LOGS = load_kind("logs")
 RULER = {"ruler": {"start": [100, 600], "end": [1100, 600], "length_mm": 2500}}
 
 
+BAND_CUT = FindOptions(refine="band")
+"""The volumes below were worked out from its outlines."""
+
+
 @cache
 def demo():
     """As `tallycam demo --seed 1 --slant 10` makes it."""
     with tempfile.TemporaryDirectory() as folder:
-        return find(photograph_stack(120, 1, (1972, 1479), (10, 0)).save(Path(folder) / "demo.jpg"), LOGS)
+        return find(photograph_stack(120, 1, (1972, 1479), (10, 0)).save(Path(folder) / "demo.jpg"), LOGS, BAND_CUT)
 
 
 @cache
@@ -108,7 +113,7 @@ def test_a_tape_is_of_the_logs_that_count_when_it_is_given(store):
 
 
 def test_half_of_a_real_stack_is_the_sum_of_its_logs(store, shared):
-    tally = measured(store, find(shared / "data/test/logs-roadside/images/roadside_0355.jpg", LOGS))
+    tally = measured(store, find(shared / "data/test/logs-roadside/images/roadside_0355.jpg", LOGS, BAND_CUT))
     ruled = edit(store, tally, "scale", values={"ruler": {"start": [100, 320], "end": [750, 320], "length_mm": 3200}})
     half = area(store, ruled, 0.52, 1)
     assert half.result.totals.volume == pytest.approx(volume_of(ruled, sizes(half)))

@@ -1,0 +1,1 @@
+"""The rim net, which moves each round outline onto its true edge and finds where the bark begins."""
