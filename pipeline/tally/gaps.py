@@ -98,6 +98,8 @@ def _about_totals(graded: GradedBatch, totals: Totals) -> Iterator[Notice]:
     things, count, terms = graded.kind.named(), int(graded.front.sum()), graded.terms
     if not count:
         yield Notice("no_objects", things=things)
+    if set_aside := int(graded.inventory.set_aside.sum()):
+        yield Notice("set_aside", count=set_aside, things=graded.kind.named(set_aside))
     if terms.snow_m and totals.volume_unit:
         yield Notice("under_snow")
     if totals.heap:

@@ -17,7 +17,7 @@ from ..core.kind import Form
 from ..core.serial import Json
 from ..rules import Marks
 from ..survey.camera import Camera
-from ..survey.record import COUNTED, MAX_OFFSET_RADII, OBJECT, SIGHTING, UNCONFIRMED, Rows, Survey
+from ..survey.record import COUNTED, MAX_OFFSET_RADII, OBJECT, SIGHTING, STRAY, UNCONFIRMED, Rows, Survey
 from ..survey.sizes import objects_of, sightings_of
 from .edits import Added, Area, Edit, Judged, Marked, Reshaped, StackOutline
 
@@ -43,6 +43,8 @@ class Inventory:
     removed: Mask
     confirmed: Mask
     """The user has added it, reshaped it, or said that it counts."""
+    set_aside: Mask
+    """It is left out as background, and the user has said nothing of it."""
     marks: Mapping[int, Marks]
     stack_outlines: Mapping[int, tuple[Points, Mask]]
     """By photo: the user's ring, and what was counted when it was drawn."""
@@ -103,6 +105,7 @@ class Inventory:
             self.counted[rows],
             self.removed[rows],
             self.confirmed[rows],
+            self.set_aside[rows],
             {new: self.marks[old] for new, old in enumerate(rows.tolist()) if old in self.marks},
             {0: (drawn[0], drawn[1][rows])} if (drawn := self.stack_outlines.get(photo)) else {},
         )
@@ -116,6 +119,7 @@ def edited(survey: Survey, edits: Sequence[Edit], form: Form) -> Inventory:
     survey = _with_added(survey, added, form)
     automatic = survey.objects["standing"] == COUNTED
     counted, removed, confirmed = automatic.copy(), np.zeros_like(automatic), np.zeros_like(automatic)
+    under_an_area = np.zeros_like(automatic)
     shapes, stack_outlines, marks = {}, {}, defaultdict[int, Json](dict)
     for edit in edits:
         if isinstance(edit, StackOutline):
@@ -124,6 +128,7 @@ def edited(survey: Survey, edits: Sequence[Edit], form: Form) -> Inventory:
             reached, inside = _reach_of(edit, survey)
             eligible = automatic if edit.ring is None else inside & (survey.objects["standing"] != UNCONFIRMED)
             counted[reached] = ((eligible | (confirmed & inside)) & ~removed)[reached]
+            under_an_area[reached] = edit.ring is not None
         elif (sighting := rows.get(edit[:2], _automatic_row(edit.photo, edit.name, starts))) is not None:
             row = int(survey.sightings["object"][sighting])
             if isinstance(edit, Marked):
@@ -148,6 +153,7 @@ def edited(survey: Survey, edits: Sequence[Edit], form: Form) -> Inventory:
         counted,
         removed,
         confirmed,
+        (survey.objects["standing"] == STRAY) & ~(counted | removed | under_an_area),
         {row: _checked_marks(tuple(given.items())) for row, given in marks.items()},
         {photo: (ring, then) for photo, (ring, then) in stack_outlines.items() if ring is not None},
     )

@@ -24,7 +24,7 @@ from ..presets import Preset
 from .corrections import edits_in
 from .photos import TallyPhoto
 from .scaling import check_usable, scale_values
-from .tally import Tally, setup_values
+from .tally import Tally, no_figures, setup_values
 
 MIN_RADIUS_PX = 1.0
 
@@ -92,6 +92,15 @@ def with_terms(tally: Tally, preset: Preset, kind: Kind) -> Change:
 
 
 def _chosen(tally: Tally, request: Json) -> list[tuple[TallyPhoto, str]]:
+    if request.get("objects") == "set_aside":
+        if not tally.statement:
+            raise no_figures()
+        inventory = tally.statement.inventory
+        sightings = inventory.survey.objects["measured_in"][inventory.set_aside]
+        photos = inventory.survey.sightings["photo"][sightings].tolist()
+        return [
+            (tally.measured_photos[photo], name) for photo, name in zip(photos, inventory.names(sightings), strict=True)
+        ]
     return tally.located(inputs.several(request.get("objects"), "“objects”"))
 
 

@@ -261,3 +261,17 @@ def test_a_correction_makes_no_new_survey_and_a_damaged_survey_is_made_again(sto
     sound = file.read_bytes()
     file.write_bytes(sound[:-99])
     assert (sizes(open_store().get(tally.id)), file.read_bytes()) == (corrected, sound)
+
+
+def test_what_the_user_has_left_out_is_not_told_as_background(store):
+    objects = tuple(replace(found, stray=number < 4) for number, found in enumerate(demo().objects))
+    tally = measured(store, replace(demo(), objects=objects))
+
+    def told(tally):
+        return [str(notice) for notice in tally.result.warnings if notice.code == "set_aside"]
+
+    less = edit(store, tally, "remove", objects=object_ids(tally, 0, 1, 2))
+    assert told(less) == ["1 more log was left out as background."]
+    assert told(area(store, less, 0.5, 1)) == []
+    whole = edit(store, less, "region", ring=None)
+    assert edit(store, whole, "restore", objects="set_aside").result.count == 117

@@ -284,3 +284,12 @@ def test_fish_show_their_terms_their_undersized_and_the_columns_that_matter(wind
     for heading in ("Length", "Mass"):
         box = table.locator("th", has_text=heading).first.bounding_box()
         assert box["x"] + box["width"] <= 320
+
+
+def test_logs_that_were_left_out_as_background_are_told_and_one_tap_counts_them(phone, service):
+    objects = [replace(found, stray=number < 4) for number, found in enumerate(stack().finding.objects)]
+    phone.open_tally(measured_elsewhere(service.store, objects=objects))
+    phone.sees("4 more logs were left out as background.")
+    phone.press("Count them")
+    phone.sees_count(30)
+    expect(phone.page.get_by_text("left out as background")).to_have_count(0)

@@ -24,6 +24,7 @@ const REMEDIES = {
   implausible_size: [setScale, accept],
   implausible_weight: [term(tr("Enter the weight"), "weight_kg"), accept],
   marker_hides_objects: [add],
+  set_aside: [[tr("Count them"), ({ session }) => session.edit({ action: "restore", objects: "set_aside" })]],
   length_m: [term(tr("Enter the length"), "length_m")],
   weight_kg: [term(tr("Enter the weight"), "weight_kg")],
   species: [term(tr("Enter the species"), "species")],
