@@ -5,15 +5,13 @@ from functools import cache, partial
 
 import numpy as np
 
-from ...core.detections import Detection
 from ...core.errors import TallyError
-from ...core.geometry import Floats, Points, areas, directions, ray_lengths
+from ...core.geometry import Floats, Points, directions
 from ...imaging.photo import Photo
 from ..drawing import outlines_picture
 from ..litert import Graph
 from ..scene import Scene
 from ..stars import ANGLES, OUTWARDS, parted, stars_of, with_stars, zooms_for
-from ..whole import HIDDEN_SHARE
 from .unrolling import STEPS, WRAP, as_input, unrolled
 
 OBJECT_PX = 80
@@ -26,7 +24,6 @@ RAY_GAP_PX, MAX_ROUNDS = 12, 4
 LEAST_BARK_PX, MAX_WOOD_SD = 36, 0.025
 """How wide an end must show, and how sure in radii the net must be of its wood's edge, for its bark to be measured."""
 
-MOSTLY_SEEN = 0.8
 SAME_AREA = np.sinc(2 / ANGLES) ** -0.5
 """A polygon whose corners lie on a circle is smaller than the circle."""
 
@@ -46,7 +43,7 @@ def refine(scene: Scene) -> Scene:
     edges[:, again] = _edges(net, photo, zooms[again], centres[again], edges[0, again])
     outer, wood, wood_sd = edges * SAME_AREA
     radii = parted(centres, outer)
-    objects = list(map(_hugged, with_stars(scene.objects, centres, radii), centres, radii))
+    objects = list(with_stars(scene.objects, centres, radii))
     rounds = np.minimum(MAX_ROUNDS, 2 * np.pi * radii.mean(axis=1) / (ANGLES * RAY_GAP_PX)).astype(int)
     for index in np.flatnonzero(rounds > 1):
         ring, found = _finer(net, photo, zooms[index], centres[index], radii[index], rounds[index]), objects[index]
@@ -74,19 +71,6 @@ def _edges(net: Graph, photo: Photo, zooms: Floats, centres: Points, radii: Floa
     beyond_frame = ((ends < 1) | (ends > photo.size - 1)).any(axis=2)
     edges[:2] *= np.where(beyond_frame, radii / edges[0], 1)
     return edges
-
-
-def _hugged(found: Detection, centre: Points, radii: Floats) -> Detection:
-    """The whole shape of one that is a little hidden grows or shrinks to lie on the rest of its edge."""
-    if (
-        found.whole is None
-        or found.whole is found.outline
-        or found.radius_px**2 * np.pi < MOSTLY_SEEN * areas(found.whole)
-    ):
-        return found
-    whole = centre + (found.whole - centre) * np.median(radii / ray_lengths(found.whole, centre, ANGLES).clip(0.5))
-    in_view = areas(found.outline) > HIDDEN_SHARE * areas(whole)
-    return replace(found, whole=found.outline, hidden=False) if in_view else replace(found, whole=whole)
 
 
 def _finer(net: Graph, photo: Photo, zoom: float, centre: Points, radii: Floats, rounds: int) -> Points:
