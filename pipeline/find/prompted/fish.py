@@ -102,8 +102,8 @@ def _checked(net: PromptedNet, photo: Photo, fish: Fish, *, crowded: bool) -> Fi
 
 def _crowded(catch: list[Fish]) -> list[bool]:
     """Whether another fish lies at one of its ends, and so may hide it or pass for it."""
-    edges = [resampled(fish.pieces[0], 64) for fish in catch]
-    gaps_px = (np.linalg.norm(np.array(edges)[:, :, None] - fish.landmarks, axis=3).min(axis=(1, 2)) for fish in catch)
+    edges = np.array([resampled(fish.pieces[0], 64) for fish in catch])
+    gaps_px = (np.linalg.norm(edges[:, :, None] - fish.landmarks, axis=3).min(axis=(1, 2)) for fish in catch)
     return [
         bool((np.delete(gaps, own) < CROWDED_LENGTHS * catch[own].length_px).any()) for own, gaps in enumerate(gaps_px)
     ]

@@ -23,24 +23,23 @@ BOX_ROOM = 1.12
 
 def readings_at(net: PromptedNet, photo: Photo, point: Points, usual_px: float | None = None) -> list[Reading]:
     """The likeliest first. Looks start from afar, where a pattern is no object, or at the neighbours' size."""
-    frame, answers = Frame.on_all(photo), []
+    frame, wholes = Frame.on_all(photo), []
     if usual_px and usual_px * frame.zoom < 2 * SEEN_WELL_PX:
         frame = Frame.upright(CLOSE, point, 2 * SEEN_WELL_PX / usual_px)
     for _ in range(LOOKS):
-        answers.append(Prompter(net.kept_look(photo, frame)).ask(frame.to_frame(point)))
-        whole = answers[-1].reading()
+        whole = Prompter(net.kept_look(photo, frame)).ask(frame.to_frame(point)).reading()
+        wholes.append(whole)
         if whole.runs_out(photo.size):
-            if len(answers) > 1:
+            if len(wholes) > 1:
                 break
             frame = Frame.on_all(photo)
         elif _belief(whole) > SURE or frame.zoom * ZOOM_STEP > MAX_ZOOM:
             break
         else:
             frame = Frame.upright(CLOSE, point, frame.zoom * ZOOM_STEP)
-    wholes = [answer.reading() for answer in answers]
+    others = sorted((whole.answer.reading(n) for whole in wholes for n in (1, 2, 3)), key=lambda other: -other.rating)
     # From close by, a part is rated as highly as a whole, so the larger reading is given the benefit of the doubt.
     wholes.sort(key=lambda whole: -_belief(whole) * whole.area_px2**SIZE_BIAS)
-    others = sorted((answer.reading(n) for answer in answers for n in (1, 2, 3)), key=lambda other: -other.rating)
     distinct: list[Reading] = []
     for reading in (*wholes, *others):
         usable = reading.is_whole_in(photo.size) and (not distinct or reading.rating > PLAUSIBLE)
