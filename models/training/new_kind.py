@@ -138,14 +138,14 @@ def _train_net(photos: list[LabelledPhoto], start: Kind, folder: Path, work: Pat
     weights = start.net.with_name(NET_WEIGHTS) if start.net else None
     if not (weights and weights.is_file()):
         return f"No small net was tried, as the kind {start.name} has no {NET_WEIGHTS} to train on from."
-    others = {head: 0.0 for head in HEADS if head != start.head}
+    others = {head: 0.0 for head in HEADS if head != start.head} | {"tree": 0.0}
     sources = [Source.of(photo, start.head, others) for photo in photos]
     lessons = [(1.0, crops_of(sources))]
     # The name ties the checkpoint to this job, so that only a run with the same input goes on from it.
     job = repr((start.version, steps, [(photo.path.name, len(photo.labels)) for photo in photos]))
     checkpoint = work / f"unfinished-{hashlib.sha256(job.encode()).hexdigest()[:8]}.pt"
     net = load_weights(weights)
-    for step, _ in fit(net, lessons, steps, checkpoint, compiled=False, rate_share=0.4):
+    for step, _ in fit(net, lessons, steps, checkpoint, rate_share=0.4):
         report("Training the net", step / steps)
     report("Converting the net", 0)
     write_net(net, lessons, folder)

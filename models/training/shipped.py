@@ -6,16 +6,17 @@ python -m tallycam.models.training.shipped ../shared/data/train
 from pathlib import Path
 
 import click
+import cv2
 import torch
-from rich.progress import track
 
 from ..kinds import MODELS_DIR
+from .loop import report
 from .net.architecture import TorchNet
 from .net.curriculum import curriculum
 from .net.export import write_net
 from .net.fit import fit
 
-STEPS = 29_000
+STEPS = 32_000
 
 
 @click.command(help=__doc__)
@@ -24,14 +25,15 @@ STEPS = 29_000
 @click.option("--checkpoint", type=click.Path(dir_okay=False, path_type=Path), default="build/net.pt")
 @click.option("--steps", type=click.IntRange(1), default=STEPS, show_default=True)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--compiled", is_flag=True, help="Twice as fast, given a C++ compiler and a CPU with bfloat16.")
-def main(data: Path, out: Path, checkpoint: Path, steps: int, seed: int, *, compiled: bool) -> None:
+@click.option("--bfloat16", is_flag=True, help="Faster, on a processor that has it.")
+@click.option("--workers", default=1, show_default=True, help="Processes that make the batches.")
+def main(data: Path, out: Path, checkpoint: Path, steps: int, seed: int, workers: int, *, bfloat16: bool) -> None:
+    cv2.setNumThreads(1)  # A worker that is forked from OpenCV's threads hangs.
     torch.manual_seed(seed)
     for folder in (out, checkpoint.parent):
         folder.mkdir(parents=True, exist_ok=True)
-    net, lessons = TorchNet(pretrained=True), curriculum(data)
-    for _ in track(fit(net, lessons, steps, checkpoint, compiled=compiled, seed=seed), "Training", steps):
-        pass
+    net, lessons = TorchNet(pretrained=True), curriculum(data, seed)
+    report(fit(net, lessons, steps, checkpoint, in_bfloat16=bfloat16, seed=seed, workers=workers))
     write_net(net, lessons, out)
 
 

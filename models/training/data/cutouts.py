@@ -70,7 +70,7 @@ def misfit(ring: Points) -> float:
 @cache
 def labelled_set(data: Path, name: str) -> list[LabelledPhoto]:
     """A training set, its outlines of 32 points and moved out to the true edge."""
-    inset_px = 0 if name in ("apples-orchard", "pebbles") else MODEL_LABEL_INSET_PX
+    inset_px = 0 if name in ("apples-orchard", "pears-orchard", "pebbles") else MODEL_LABEL_INSET_PX
 
     def tidy(label: Label) -> Label:
         return Label(grown(resampled(label.ring, 32), inset_px), label.is_box, label.doubtful)

@@ -12,9 +12,9 @@ from ....pipeline.core.geometry import Floats, Points, resampled
 from ....pipeline.imaging.photo import Pixels
 from .cutouts import Cutout, cutouts, raggedness, ring_of
 from .heap import Solid
+from .light import LUMA, clouds, recolouring
 from .props import cells
 from .scenes import log_uniform, pick
-from .weather import LUMA, clouds, recolouring
 
 COLUMNS, ROWS = 384, 96
 ALONG = np.linspace(0, 1, COLUMNS, dtype=np.float32)

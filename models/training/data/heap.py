@@ -9,8 +9,8 @@ from numpy.random import Generator
 from ....pipeline.core.geometry import Floats, Points, turning
 from ....pipeline.imaging.photo import Pixels
 from .canvas import NOTHING, Pose
+from .light import clouds
 from .scenes import log_uniform
-from .weather import clouds
 
 DOUBTFUL = -2
 

@@ -12,8 +12,8 @@ from ....pipeline.imaging.photo import Photo, Pixels
 from .cutouts import Cutout, backgrounds
 from .heap import Solid, domed
 from .labels import read_labels
+from .light import clouds
 from .scenes import Size, log_uniform, patch_of, pick
-from .weather import clouds
 
 SUBPIXELS = 3
 

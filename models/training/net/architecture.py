@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ....pipeline.find.net.layout import HEADS, RAYS
+from ....pipeline.find.net.layout import HEADS, MAPS, RAYS
 
 TRUNK = "mobilenetv4_conv_small.e2400_r224_in1k"
 
@@ -41,7 +41,8 @@ class TorchNet(nn.Module):  # type: ignore[misc]
         self.mix_4 = _conv(48, 48, 3)
         self.centres = nn.Conv2d(48, len(HEADS), 1)
         self.rays = nn.Conv2d(48, 2 * RAYS, 1)
-        for head, start in ((self.centres, -3.0), (self.rays, 0.0)):
+        self.maps = nn.Conv2d(48, len(MAPS), 1)
+        for head, start in ((self.centres, -3.0), (self.rays, 0.0), (self.maps, -1.5)):
             nn.init.normal_(head.weight, std=0.02)
             nn.init.constant_(head.bias, start)
 
@@ -52,7 +53,7 @@ class TorchNet(nn.Module):  # type: ignore[misc]
         mixed = self.mix_16(self.from_16(at_16) + _doubled(self.from_32(self.to_32(at_16))))
         middle = self.mix_8(self.from_8(at_8) + _doubled(mixed))
         fine = self.mix_4(self.from_4(at_4) + _doubled(middle))
-        return self.centres(fine), self.rays(fine)
+        return self.centres(fine), self.rays(fine), self.maps(fine)
 
 
 def save_weights(net: TorchNet, file: Path) -> None:
@@ -69,7 +70,7 @@ def save_weights(net: TorchNet, file: Path) -> None:
 def load_weights(file: Path) -> TorchNet:
     net = TorchNet(pretrained=False)
     with np.load(file) as arrays:
-        net.load_state_dict(
-            {name: torch.tensor(arrays[name] * arrays.get(f"{name}/step", 1)) for name in net.state_dict()}
-        )
+        stored = {name: arrays[name] * arrays.get(f"{name}/step", 1) for name in net.state_dict() if name in arrays}
+    # A kind that was trained with format 1 has no maps, which then start afresh.
+    net.load_state_dict({name: torch.tensor(values) for name, values in stored.items()}, strict=False)
     return net

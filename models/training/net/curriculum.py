@@ -1,10 +1,11 @@
 """What the shipped net learns from, and in what shares."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -13,49 +14,70 @@ from ....pipeline.core.geometry import resampled
 from ....pipeline.find.circles import circles_of, pairs_within
 from ....pipeline.imaging.photo import Photo
 from ....pipeline.render import Shot, photograph_apples, photograph_stack
+from ..data import woodpile
+from ..data.canvas import Canvas
 from ..data.cutouts import labelled_set, misfit
+from ..data.light import recolouring
 from ..data.scenes import log_uniform, pick
 from . import pasted_examples
-from .examples import EXACT, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing
+from .examples import EXACT, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing, things_on
 
-RENDER_SEEDS = range(1000, 1050)  # Tests and benchmarks use low seeds.
+RENDER_SEEDS = range(1000, 1030)  # Tests and benchmarks use low seeds.
+MADE_STACKS, MADE_LOOSE_LOGS, MADE_SIDES = 600, 1800, 80
 
 
 def crops_of(sources: Sequence[Source]) -> Lesson:
     return lambda rng: pick(rng, sources).crop(rng)
 
 
-def curriculum(data: Path) -> Lessons:
+def curriculum(data: Path, seed: int) -> Lessons:
     def photos(name: str, group: str, **trust: float) -> list[Source]:
         return [Source.of(photo, group, trust) for photo in labelled_set(data, name) if not photo.held_out]
 
-    mill, poles = ([_weeded(photo) for photo in photos(name, "logs")] for name in ("logs-mill", "logs-poles"))
-    orchard = photos("apples-orchard", "apples")
+    def made(scene: Callable[[Generator, Path], Canvas], count: int) -> list[Source]:
+        canvases = (scene(np.random.default_rng([seed, count, number]), data) for number in range(count))
+        return [Source(Photo.of(canvas.rgb), things_on(canvas, EXACT), {"any": 0}) for canvas in canvases]
+
+    mill = [_weeded(photo) for photo in photos("logs-mill", "logs")]
+    # Bundles far behind have no labels.
+    poles = [_weeded(photo) for photo in photos("logs-poles", "logs", face=0.06, logs=0.6)]
+    # To the net a pear is one more fruit among leaves.
+    orchard = crops_of(photos("apples-orchard", "apples") + photos("pears-orchard", "apples"))
+
+    def in_a_tree(rng: Generator) -> Example:
+        return replace(orchard(rng), in_a_tree=True)
+
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
         _rendered(photograph_apples(150, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:14]
     ]
     return [
         (2.0, crops_of(mill)),
-        (1.6, crops_of(poles)),
-        (0.6, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
-        (0.8, crops_of(stacks)),
-        (0.45, crops_of(heaps)),
-        (2.8, crops_of(orchard)),
-        (0.45, partial(pasted_examples.bare, data=data)),
+        (1.4, crops_of(poles)),
+        (0.4, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
+        (0.4, crops_of(stacks)),
+        (3.0, crops_of(made(woodpile.stack, MADE_STACKS))),
+        (1.3, crops_of(made(woodpile.loose_logs, MADE_LOOSE_LOGS))),
+        (0.15, crops_of(made(woodpile.logs_from_the_side, MADE_SIDES))),
+        (0.35, crops_of(heaps)),
+        (2.4, in_a_tree),
+        (1.0, partial(pasted_examples.behind_leaves, foliage=in_a_tree)),
+        (0.35, partial(pasted_examples.among_leaves, data=data, foliage=in_a_tree)),
+        (0.25, partial(pasted_examples.bare, data=data)),
         (0.8, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
-        (1.0, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
+        (0.9, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
         (0.1, crops_of(photos("potatoes-table", "potatoes"))),
-        (0.6, crops_of(photos("produce-bins", "produce", apples=0, potatoes=0))),
-        (0.2, crops_of(photos("pebbles", "pebbles"))),
-        (0.55, crops_of(photos("ground", "", any=0.3))),
-        (0.2, crops_of(photos("surfaces", "", any=0.3))),
-        (0.8, partial(pasted_examples.round_things, data=data, group="logs")),
-        (0.9, partial(pasted_examples.round_things, data=data, group="apples")),
-        (0.8, partial(pasted_examples.round_things, data=data, group="potatoes")),
-        (1.0, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
-        (1.0, partial(pasted_examples.among_leaves, data=data, foliage=crops_of(orchard))),
-        (0.7, partial(pasted_examples.served, data=data)),
+        (0.4, crops_of(photos("produce-bins", "produce", apples=0, potatoes=0))),
+        (0.25, crops_of(photos("pebbles", "pebbles"))),
+        (0.45, crops_of(photos("ground", "", any=0.3))),
+        (0.15, crops_of(photos("surfaces", "", any=0.3))),
+        (1.8, partial(_recoloured, lesson=crops_of(photos("clutter", "", any=0)))),
+        (0.15, crops_of(photos("pipes", "", any=0))),
+        (0.3, partial(pasted_examples.round_things, data=data, group="logs")),
+        (0.7, partial(pasted_examples.round_things, data=data, group="apples")),
+        (0.7, partial(pasted_examples.round_things, data=data, group="potatoes")),
+        (0.7, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
+        (1.0, partial(pasted_examples.served, data=data)),
     ]
 
 
@@ -67,7 +89,13 @@ def _weeded(photo: Source) -> Source:
         replace(thing, doubtful=thing.doubtful or off > 0.11 or near < 2, precision=ROUGH if off > 0.06 else 1)
         for thing, near, off in zip(photo.things, company, (misfit(t.visible) for t in photo.things), strict=True)
     ]
-    return replace(photo, things=things)
+    return replace(photo, things=things, steep_share=0.15)
+
+
+def _recoloured(rng: Generator, lesson: Lesson) -> Example:
+    """So that a few photos show things of every colour."""
+    example = lesson(rng)
+    return replace(example, rgb=cv2.transform(example.rgb, recolouring(rng, rng.choice([0, 1, 3]) / 2)))
 
 
 def _surroundings(rng: Generator, photo: Source) -> Example:

@@ -18,7 +18,7 @@ from ..data.scenes import log_uniform
 
 CROP_PX = 160
 RING_POINTS = 32
-ROUGH, EXACT = 0.25, 2.0
+ROUGH, EXACT = 0.25, 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +29,8 @@ class Thing:
     doubtful: bool = False
     precision: float = 1.0
     """How much its outline counts: ROUGH for a box, EXACT for a rendered object."""
+    buried: bool = False
+    """It is surely there, but under snow or behind a post."""
 
     @classmethod
     def labelled(cls, label: Label, group: str) -> "Thing":
@@ -43,16 +45,24 @@ class Example:
     rgb: Pixels
     things: Sequence[Thing]
     trust: Mapping[str, float] = field(default_factory=dict)
-    """By head: how far the lack of a label means that nothing is there. 1 where it is not given."""
+    """By head or map: how far the lack of a label means that nothing is there. 1 where it is not given."""
+    in_a_tree: bool = False
 
     @classmethod
     def pasted(cls, canvas: Canvas, trust: Mapping[str, float]) -> "Example":
-        things = [
-            Thing(pasted.group, resampled(ring, RING_POINTS), resampled(pasted.whole, RING_POINTS), share < 0.35)
-            for pasted, (ring, share) in zip(canvas.objects, canvas.visible(), strict=True)
-            if share > 0.08
-        ]
-        return cls(canvas.rgb, things, trust)
+        return cls(canvas.rgb, things_on(canvas), trust)
+
+
+def things_on(canvas: Canvas, precision: float = 1) -> list[Thing]:
+    things = []
+    for pasted, (ring, share) in zip(canvas.objects, canvas.visible(), strict=True):
+        visible, whole = (
+            resampled(ring, RING_POINTS).clip(0, canvas.owner.shape[::-1]),
+            resampled(pasted.whole, RING_POINTS),
+        )
+        if share > 0.08 and (shown := areas(visible) / areas(whole)) > 0.04:
+            things.append(Thing(pasted.group, visible, whole, bool(min(share, shown) < 0.3), precision))
+    return things
 
 
 Lesson = Callable[[Generator], Example]
@@ -67,6 +77,8 @@ class Source:
     photo: Photo
     things: Sequence[Thing]
     trust: Mapping[str, float] = field(default_factory=dict)
+    steep_share: float = 0
+    """Of its crops, which are squashed as by a look along a stack."""
 
     @classmethod
     def of(cls, photo: LabelledPhoto, group: str, trust: Mapping[str, float]) -> "Source":
@@ -76,14 +88,17 @@ class Source:
 
     @cached_property
     def rings(self) -> Points:
-        return np.reshape([resampled(thing.visible, RING_POINTS) for thing in self.things], (-1, RING_POINTS, 2))
+        return np.reshape([thing.visible for thing in self.things], (-1, RING_POINTS, 2))
 
     def crop(self, rng: Generator) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
-        middle, zoom = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, 0.5, 1.5)
+        middle, zoom = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, min(1, 100 / size.max()), 2)
         if self.things:
-            ring = self.rings[rng.integers(len(self.rings))]
+            # Large ends are few, and hold most of the wood.
+            chances = np.sqrt(areas(self.rings)) ** rng.choice([0, 3])
+            ring = self.rings[rng.choice(len(chances), p=chances / chances.sum())]
             zoom = min(3.0, usual_diameter_px(rng) / (2 * np.sqrt(areas(ring) / np.pi)))
+            zoom = max(zoom, rng.uniform(0.6, 1) * CROP_PX / size.max())
             if rng.random() < 0.75:
                 middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * CROP_PX / zoom
         return self.crop_at(rng, middle, zoom)
@@ -91,7 +106,7 @@ class Source:
     def crop_at(self, rng: Generator, middle: Points, zoom: float) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
         reach = np.minimum(0.4 * CROP_PX / zoom, size / 2)
-        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom)
+        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom, self.steep_share)
 
         def moved(points: Points) -> Points:
             return np.asarray(points @ to_crop[:, :2].T + to_crop[:, 2])
@@ -113,18 +128,19 @@ class Source:
 
 def usual_diameter_px(rng: Generator) -> float:
     """Mostly the sizes that the detector aims for, sometimes its whole range, and now and then beyond it."""
-    return log_uniform(rng, *rng.choice([(18, 56), (10, 100), (90, 240), (4, 10)], p=[0.56, 0.37, 0.05, 0.02]))
+    return log_uniform(rng, *rng.choice([(18, 56), (10, 100), (90, 240), (3, 10)], p=[0.55, 0.37, 0.03, 0.05]))
 
 
-def warped(rng: Generator, photo: Photo, middle: Points, zoom: float) -> tuple[Pixels, Points]:
+def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, steep_share: float) -> tuple[Pixels, Points]:
     """A crop that is turned, mirrored and squashed as by a slanted view, and the 2×3 map from the photo to it."""
 
     def turn(angle_rad: float) -> Points:
         return np.array([[np.cos(angle_rad), -np.sin(angle_rad)], [np.sin(angle_rad), np.cos(angle_rad)]])
 
-    squash = rng.uniform(0.55, 1) if rng.random() < 0.25 else rng.uniform(0.88, 1)
-    angle_rad = rng.uniform(-np.pi, np.pi) if rng.random() < 0.4 else rng.normal(0, 0.05)
-    axis = turn(rng.uniform(0, np.pi))
+    steep = rng.random() < steep_share
+    squash = rng.uniform(0.33, 0.7) if steep else rng.uniform(0.6 if rng.random() < 0.2 else 0.88, 1)
+    angle_rad = rng.uniform(-np.pi, np.pi) if rng.random() < 0.3 else rng.normal(0, 0.05)
+    axis = turn(rng.normal(0, 0.1) if steep else rng.uniform(0, np.pi))
     linear = zoom * turn(angle_rad) @ axis @ np.diag([squash, 1]) @ axis.T @ np.diag([rng.choice([-1, 1]), 1])
     to_crop = np.c_[linear, CROP_PX / 2 - linear @ middle]
     view = photo.at_least(zoom)

@@ -18,7 +18,7 @@ from ...kinds import NET, NET_WEIGHTS
 from ..flatbuffer import packed, quietly, unpacked
 from .architecture import TorchNet, save_weights
 from .examples import Lessons
-from .fit import batch_of
+from .fit import as_input, batch_of
 
 LOGIT_LIMIT = 6.0
 CALIBRATION_BATCHES = 6
@@ -33,12 +33,14 @@ class _Exported(nn.Module):  # type: ignore[misc]
 
     def forward(self, rgb: Tensor) -> dict[str, Tensor]:
         outputs = dict(zip(OUTPUTS, self.net(rgb.permute(0, 3, 1, 2)), strict=True))
-        outputs["centres"] = outputs["centres"].clamp(-LOGIT_LIMIT, LOGIT_LIMIT)
+        outputs |= {name: outputs[name].clamp(-LOGIT_LIMIT, LOGIT_LIMIT) for name in ("centres", "maps")}
         return {name: output.permute(0, 2, 3, 1) for name, output in outputs.items()}
 
 
 def write_net(net: TorchNet, lessons: Lessons, folder: Path) -> None:
-    batches = (batch_of(np.random.default_rng(seed), lessons)["rgb"] for seed in range(CALIBRATION_BATCHES))
+    batches = (
+        as_input(batch_of(np.random.default_rng(seed), lessons)[0]["rgb"]) for seed in range(CALIBRATION_BATCHES)
+    )
     with quietly():
         export(net, batches, folder / NET)
     save_weights(net, folder / NET_WEIGHTS)

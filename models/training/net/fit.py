@@ -1,33 +1,35 @@
-"""The training loop: seeded, and resumable from its checkpoint."""
+"""The small net's batches, losses and optimisers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
+from torch.optim import Optimizer
 
-from ....pipeline.find.net.layout import INPUT_STD, RAYS
+from ....pipeline.find.net.layout import INPUT_STD, OUTPUTS, RAYS
 from ....pipeline.imaging.photo import Pixels
-from ..data.weather import weathered
+from .. import loop
 from .architecture import TorchNet
-from .examples import Lessons
+from .examples import Example, Lessons
 from .targets import targets
+from .weather import expanse, weathered
 
 Arrays = dict[str, Pixels]
 
 BATCH = 16
 SHEETS = 2
-LEARNING_RATE = 1.6e-3
+EMPTY_SHEET_SHARE = 0.04
+"""The net sees further than a crop is wide, and so no crop shows it an open sky or a dark night."""
+LEARNING_RATE = 2.2e-3
 TRUNK_RATE_SHARE = 0.3
-WARM_UP_STEPS = 60
-COOLING_SHARE = 0.6
-CHECKPOINT_STEPS = 200
 
 
-def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
+def batch_of(rng: Generator, lessons: Lessons) -> list[Arrays]:
     """Crops side by side, as SHEETS pictures.
 
     A net that only saw lone crops would lean on their borders, which the middle of a photo lacks.
@@ -35,31 +37,81 @@ def batch_of(rng: Generator, lessons: Lessons) -> dict[str, Tensor]:
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
     drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
-    examples = (lessons[index][1](rng) for index in rng.permutation(drawn))
-    parts = [targets(each) | {"rgb": weathered(rng, each).transpose(2, 0, 1)} for each in examples]
-    sheets = [
-        _joined([[parts[index] for index in row] for row in rows]) for rows in np.arange(BATCH).reshape(SHEETS, 2, -1)
-    ]
-    batch = {name: torch.from_numpy(np.stack([sheet[name] for sheet in sheets])) for name in sheets[0]}
-    batch["rgb"] = ((batch["rgb"].float() - 128) / INPUT_STD).contiguous(memory_format=torch.channels_last)
-    return batch
+    examples = (weathered(rng, lessons[index][1](rng)) for index in rng.permutation(drawn))
+    parts = [targets(each) | {"rgb": each.rgb.transpose(2, 0, 1)} for each in examples]
+    batch = {name: _as_sheets([part[name] for part in parts]) for name in parts[0]}
+    if rng.random() < EMPTY_SHEET_SHARE:
+        empty = Example(expanse(rng, len(batch["rgb"][0, 0])), [])
+        for name, values in (targets(empty) | {"rgb": empty.rgb.transpose(2, 0, 1)}).items():
+            batch[name][0] = np.concatenate([values, values[..., ::-1]], axis=2)
+    return [batch]
 
 
-def _joined(rows: list[list[Arrays]]) -> Arrays:
-    return {name: np.block([[part[name] for part in row] for row in rows]) for name in rows[0][0]}
+def _as_sheets(crops: list[Pixels]) -> Pixels:
+    """Two rows to a sheet, with the channels last in memory."""
+    channels, side, _ = crops[0].shape
+    sheets = np.empty((SHEETS, 2, side, BATCH // SHEETS // 2, side, channels), crops[0].dtype)
+    for crop, (sheet, row, column) in zip(crops, np.ndindex(SHEETS, 2, sheets.shape[3]), strict=True):
+        sheets[sheet, row, :, column] = crop.transpose(1, 2, 0)
+    return sheets.reshape(SHEETS, 2 * side, -1, channels).transpose(0, 3, 1, 2)
 
 
-def losses(outputs: Sequence[Tensor], batch: dict[str, Tensor]) -> Tensor:
-    """Of centres and rays."""
-    centres, rays = outputs
-    surprise = functional.binary_cross_entropy_with_logits(centres, batch["centres"], reduction="none")
-    focus = (centres.sigmoid() - batch["centres"]).square()
-    ray_errors = (rays - batch["rays"]).abs().unflatten(1, (2, RAYS)).mean(2)
-    parts = (
-        0.6 * (surprise * focus * batch["centre_weights"]).sum(),
-        5.5 * (ray_errors * batch["ray_weights"]).sum(),
-    )
-    return torch.stack(parts) / BATCH
+def as_input(rgb: Pixels | Tensor) -> Tensor:
+    return ((torch.as_tensor(rgb).float() - 128) / INPUT_STD).contiguous(memory_format=torch.channels_last)
+
+
+class Losses(nn.Module):  # type: ignore[misc]
+    """Of centres, rays and maps."""
+
+    def __init__(self, net: TorchNet, *, in_bfloat16: bool) -> None:
+        super().__init__()
+        self.net, self._in_bfloat16 = net, in_bfloat16
+
+    def forward(self, batch: dict[str, Tensor]) -> Tensor:
+        with torch.autocast(batch["rgb"].device.type, torch.bfloat16, enabled=self._in_bfloat16):
+            centres, rays, maps = self.net(as_input(batch["rgb"]))
+        centres, maps, taught = centres.float(), maps.float(), batch["ray_weights"][:, 0] > 0
+        rays, true_rays, ray_weights = (
+            each.permute(0, 2, 3, 1)[taught] for each in (rays, batch["rays"], batch["ray_weights"])
+        )
+        surprise = functional.binary_cross_entropy_with_logits(centres, batch["centres"], reduction="none")
+        focus = (centres.sigmoid() - batch["centres"]).square()
+        ray_errors = (rays - true_rays).abs().unflatten(1, (2, RAYS)).mean(2)
+        parts = (
+            0.7 * (surprise * focus * batch["centre_weights"]).sum(),
+            5.5 * (ray_errors * ray_weights).sum(),
+            0.002
+            * functional.binary_cross_entropy_with_logits(maps, batch["maps"], batch["map_weights"], reduction="sum"),
+        )
+        return torch.stack(parts) / BATCH
+
+
+def _optimisers(losses: nn.Module, rate: float) -> list[Optimizer]:
+    """Muon for the kernels that mix channels, and AdamW for all else."""
+    learning = {name: weights for name, weights in losses.net.named_parameters() if weights.requires_grad}
+    kernels = {
+        name: weights for name, weights in learning.items() if weights.ndim == 4 and not name.startswith(OUTPUTS)
+    }
+
+    def groups(named: dict[str, Tensor]) -> list[dict[str, object]]:
+        return [
+            {"params": [each for name, each in named.items() if name.startswith("to_") == trunk], "lr": rate * share}
+            for trunk, share in ((True, TRUNK_RATE_SHARE), (False, 1))
+        ]
+
+    def as_matrix(kernel: Tensor) -> Tensor:
+        """With the channels last in memory, this is a view of the kernel."""
+        return kernel.detach().permute(0, 2, 3, 1).flatten(1)
+
+    def hand_over_gradients(*_: object) -> None:
+        for name, matrix in matrices.items():
+            matrix.grad = as_matrix(kernels[name].grad)
+
+    rest = {name: weights for name, weights in learning.items() if name not in kernels}
+    matrices = {name: as_matrix(kernel) for name, kernel in kernels.items()}
+    muon = torch.optim.Muon(groups(matrices), weight_decay=0.05, adjust_lr_fn="match_rms_adamw")
+    muon.register_step_pre_hook(hand_over_gradients)
+    return [muon, torch.optim.AdamW(groups(rest), weight_decay=0.02, fused=True)]
 
 
 def fit(
@@ -68,42 +120,18 @@ def fit(
     steps: int,
     checkpoint: Path,
     *,
-    compiled: bool,
+    in_bfloat16: bool = False,
     seed: int = 0,
     rate_share: float = 1,
+    workers: int = 0,
 ) -> Iterator[tuple[int, list[float]]]:
-    """Train in place, going on from the checkpoint if there is one. Yields each step's number and losses.
-
-    `compiled` needs a C++ compiler, a few minutes to start and a CPU with bfloat16, and then runs twice as fast.
-    """
-    net.to(memory_format=torch.channels_last).train()
-    # ImageNet's first edge filters serve as they are, and are the costliest to train.
-    for frozen in (net.to_4[:2], net.to_4[2][0]):
+    losses = Losses(net, in_bfloat16=in_bfloat16).to(memory_format=torch.channels_last).train()
+    # ImageNet's first edge filters and its depthwise ones serve as they are, and are the costliest to train.
+    depthwise = [layer for layer in net.modules() if isinstance(layer, nn.Conv2d) and layer.groups > 1]
+    for frozen in (net.to_4[:2], net.to_4[2][0], *depthwise):
         frozen.requires_grad_(False).eval()
-    forward = torch.compile(net) if compiled else net
-    trunk = [weights for name, weights in net.named_parameters() if name.startswith("to_")]
-    heads = [weights for name, weights in net.named_parameters() if not name.startswith("to_")]
-    optimiser = torch.optim.AdamW([{"params": trunk}, {"params": heads}], weight_decay=0.02, fused=True)
-    done = 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
-        net.load_state_dict(saved["net"])
-        optimiser.load_state_dict(saved["optimiser"])
-        done = saved["step"]
-    for step in range(done + 1, steps + 1):
-        rate = rate_share * LEARNING_RATE * min(1, step / WARM_UP_STEPS, (steps + 1 - step) / (COOLING_SHARE * steps))
-        for group, share in zip(optimiser.param_groups, (TRUNK_RATE_SHARE, 1), strict=True):
-            group["lr"] = rate * share
-        batch = batch_of(np.random.default_rng([seed, step]), lessons)
-        with torch.autocast("cpu", torch.bfloat16, enabled=compiled):
-            outputs = forward(batch["rgb"])
-        parts = losses([output.float() for output in outputs], batch)
-        optimiser.zero_grad()
-        parts.sum().backward()
-        torch.nn.utils.clip_grad_norm_(net.parameters(), 10, foreach=True)
-        optimiser.step()
-        if step % CHECKPOINT_STEPS == 0 or step == steps:
-            unfinished = checkpoint.with_suffix(".part")
-            torch.save({"net": net.state_dict(), "optimiser": optimiser.state_dict(), "step": step}, unfinished)
-            unfinished.replace(checkpoint)
-        yield step, parts.tolist()
+    batches = loop.Batches(partial(batch_of, lessons=lessons), seed)
+    yield from loop.fit(
+        losses, batches, steps, checkpoint, partial(_optimisers, rate=rate_share * LEARNING_RATE), workers
+    )
+    net.cpu()

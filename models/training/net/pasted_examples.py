@@ -10,13 +10,14 @@ from ....pipeline.core.geometry import directions
 from ....pipeline.imaging.photo import Pixels
 from ..data.canvas import Canvas, Pose
 from ..data.cutouts import Cutout, cutouts
-from ..data.props import texture
+from ..data.light import recolouring
+from ..data.props import ground, texture
 from ..data.scenes import log_uniform, new_canvas, patch_of, pick, spots
-from ..data.weather import recolouring
-from .examples import CROP_PX, Example, Lesson, Thing, usual_diameter_px
+from .examples import CROP_PX, RING_POINTS, Example, Lesson, Thing, things_on, usual_diameter_px
 
 CROP = (CROP_PX, CROP_PX)
 MADE_UP = "made-up"
+LEAF = directions(24) * np.c_[np.ones(24), 0.8 * np.abs(directions(24)[:, 1]) ** 0.6]
 
 
 def made_up(rng: Generator, data: Path, *, boxy: bool = False) -> Cutout:
@@ -52,7 +53,7 @@ def _cluttered(rng: Generator, data: Path) -> Pixels:
 
 def round_things(rng: Generator, data: Path, group: str) -> Example:
     cluttered = group != MADE_UP and rng.random() < 0.3
-    background = _cluttered(rng, data) if cluttered else texture(rng, data, CROP)
+    background = pick(rng, [_cluttered(rng, data), ground(rng, data, CROP)]) if cluttered else texture(rng, data, CROP)
     diameter_px, packed = usual_diameter_px(rng), rng.random() < 0.5
     diameter_px = max(diameter_px, 18 if packed else 11)
     if packed and group == "logs":
@@ -86,26 +87,24 @@ def round_things(rng: Generator, data: Path, group: str) -> Example:
 
 def served(rng: Generator, data: Path) -> Example:
     """One large apple or potato, of any ripeness, on a dish or a bare table."""
-    canvas, group = new_canvas(rng, texture(rng, data, CROP)), rng.choice(["apples", "apples", "apples", "potatoes"])
+    canvas = new_canvas(rng, pick(rng, [ground, texture])(rng, data, CROP))
+    group = rng.choice(["apples", "apples", "apples", "potatoes"])
     (x, y), diameter_px = rng.uniform(50, 110, 2), log_uniform(rng, 26, 90)
     if rng.random() < 0.7:
         out = np.hypot(*np.meshgrid(*[np.linspace(-1.07, 1.07, 64)] * 2))
         well = np.interp(out, [0.55, 0.68, 0.75], [rng.uniform(0.85, 1), rng.uniform(0.75, 1), 1])
         glaze = well[..., None] * rng.uniform(170, 250) * np.exp(rng.normal(0, 0.04, 3))
         dish = Cutout(glaze.clip(0, 255).astype(np.uint8), 32 + 30 * directions(48), MADE_UP)
-        pose = Pose(
-            x + rng.normal(0, 6),
-            y + rng.normal(0, 6),
-            diameter_px * rng.uniform(1.5, 3),
-            0,
-            log_uniform(rng, 0.2, 1) ** 0.5,
-        )
+        # Seen from the side, the dish is flat and under the fruit's foot.
+        flat = pick(rng, [1, log_uniform(rng, 0.12, 1)])
+        middle = rng.normal((x, y + 0.45 * diameter_px * (1 - flat)), (8, 2 + 4 * flat))
+        pose = Pose.at(middle, diameter_px * rng.uniform(1.5, 3), 0, flat)
         canvas.paste(dish, pose, MADE_UP)
         canvas = Canvas(
             canvas.rgb, rng.uniform(0.1, 0.6), (rng.normal(0, diameter_px / 12), rng.normal(0, diameter_px / 12))
         )
     paler = rng.uniform(0, 0.35)
-    colours = np.c_[recolouring(rng, 0.4) * (1 - paler), paler * np.array([240, 205, 170])]
+    colours = np.c_[recolouring(rng, 0.4) * (1 - paler), paler * rng.uniform((230, 170, 150), (250, 210, 235))]
     canvas.paste(
         pick(rng, cutouts(data, group)),
         Pose(x, y, diameter_px, rng.uniform(0, 7), rng.uniform(0.85, 1.1)),
@@ -118,16 +117,16 @@ def served(rng: Generator, data: Path) -> Example:
 def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
     """A bunch of fruit of any colour, often in deep shade, in a real tree and with twigs across it."""
     tree = foliage(rng)
-    canvas, pieces = new_canvas(rng, tree.rgb), cutouts(data, rng.choice(["apples", "apples", "produce", "potatoes"]))
+    canvas, pieces = new_canvas(rng, tree.rgb), cutouts(data, "apples")
     start, diameter_px = rng.integers(len(pieces)), log_uniform(rng, 14, 70)
-    colours = recolouring(rng, 1.2) * log_uniform(rng, 0.22, 1)
+    colours = recolouring(rng, 0.5) * log_uniform(rng, 0.5, 1.1)
     reach = int(min(CROP_PX, diameter_px * rng.uniform(2, 6)))
     corner = rng.uniform(0, CROP_PX - reach, 2)
     diameters_px = (diameter_px * np.exp(rng.normal(0, 0.15, rng.integers(2, 12)))).tolist()
     places = np.array(spots(rng, (reach, reach), diameters_px, rng.uniform(0.55, 1))) + (*corner, 0)
     for x, y, diameter in places:
         piece = pick(rng, pieces[start : start + 10])
-        canvas.paste(piece, Pose(x, y, diameter, rng.uniform(0, 7)), "produce", colours @ recolouring(rng, 0.4))
+        canvas.paste(piece, Pose(x, y, diameter, rng.uniform(0, 7)), "apples", colours @ recolouring(rng, 0.3))
     for _ in range(rng.integers(0, 8)):
         x, y = corner + rng.uniform(0, reach, 2)
         length_px, stoutness = diameter_px * log_uniform(rng, 0.5, 3), log_uniform(rng, 0.03, 0.3)
@@ -139,7 +138,25 @@ def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
         return bool((gaps.min(axis=1) < 0).mean() > 0.15)
 
     own = [replace(thing, doubtful=thing.doubtful or covered(thing)) for thing in tree.things]
-    return Example(canvas.rgb, [*own, *Example.pasted(canvas, {}).things])
+    return replace(tree, rgb=canvas.rgb, things=[*own, *things_on(canvas)])
+
+
+def behind_leaves(rng: Generator, foliage: Lesson) -> Example:
+    """Photographed fruit with more leaves in front of it, which are cut from the same tree."""
+    tree = foliage(rng)
+    canvas = Canvas(tree.rgb, rng.uniform(0, 0.4))
+    rings = np.reshape([thing.visible for thing in tree.things], (-1, RING_POINTS, 2))
+    for ring in rings[:8]:
+        width_px = float(np.ptp(ring, axis=0).max())
+        reach = int(np.clip(0.6 * width_px, 4, CROP_PX / 4))
+        for _ in range(rng.integers(0, 4)):
+            places = rng.integers(reach, CROP_PX - reach, (8, 2))
+            x, y = places[np.linalg.norm(places[:, None] - rings.mean(axis=1), axis=2).min(axis=1).argmax()]
+            leaf = Cutout(tree.rgb[y - reach : y + reach, x - reach : x + reach], reach * (1 + LEAF), MADE_UP)
+            middle = ring[rng.integers(RING_POINTS)] + rng.normal(0, 0.1 * width_px, 2)
+            length_px, stoutness = width_px * rng.uniform(0.9, 1.6), rng.uniform(0.2, 0.8)
+            canvas.paste(leaf, Pose.at(middle, length_px, rng.uniform(0, 7), stoutness), "cover")
+    return replace(tree, rgb=canvas.rgb)
 
 
 def bare(rng: Generator, data: Path) -> Example:

@@ -3,18 +3,23 @@
 import cv2
 import numpy as np
 
-from ....pipeline.core.geometry import Floats, Points, areas, moments, ray_lengths
+from ....pipeline.core.geometry import Floats, Mask, Points, areas, moments, ray_lengths
 from ....pipeline.find.net.layout import (
     HEADS,
+    MAPS,
     MAX_DIAMETER_PX,
     MIN_DIAMETER_PX,
     RAY_UNIT_PX,
     RAYS,
     STRIDE_PX,
 )
-from .examples import Example, Thing
+from ....pipeline.imaging.photo import Pixels
+from .examples import EXACT, Example
 
 CROPS = ("apples", "potatoes")
+GAP_RADII, UNLABELLED_RADII = 0.9, 2.2
+"""A gap narrower than the first is part of the face. One up to the second may hold an end that has no label."""
+UNLABELLED_TRUST = 0.15
 
 
 def targets(example: Example) -> dict[str, Floats]:
@@ -24,12 +29,15 @@ def targets(example: Example) -> dict[str, Floats]:
     centres = np.zeros((len(HEADS), cells, cells), np.float32)
     trust = np.ones_like(centres) * np.array([example.trust.get(head, 1) for head in HEADS], np.float32)[:, None, None]
     rays, ray_weights = np.zeros((cells, cells, 2 * RAYS), np.float32), np.zeros((cells, cells, 2), np.float32)
+    maps, map_weights, unlabelled = _maps(example)
+    trust[HEADS.index("logs")][unlabelled] *= UNLABELLED_TRUST
     things = example.things
     if things:
         uncut = np.array([thing.visible for thing in things], np.float32)
         rings = uncut.clip(0, side_px)
         diameters = 2 * np.sqrt(areas(uncut) / np.pi)
-        doubtful = np.array([thing.doubtful for thing in things]) | (areas(rings) < 0.35 * areas(uncut))
+        doubtful = np.array([thing.doubtful or thing.buried for thing in things])
+        doubtful |= areas(rings) < 0.35 * areas(uncut)
         doubtful |= (diameters < MIN_DIAMETER_PX) | (diameters > MAX_DIAMETER_PX)
         in_reach = (diameters > 0.55 * MIN_DIAMETER_PX) & (diameters < 1.35 * MAX_DIAMETER_PX)
         sure, groups = np.flatnonzero(~doubtful), np.array([thing.group for thing in things])
@@ -52,7 +60,10 @@ def targets(example: Example) -> dict[str, Floats]:
             wholes = np.array([thing.visible if thing.whole is None else thing.whole for thing in things], np.float32)
             lengths = [ray_lengths(shapes[owner], cell_centres[near], RAYS) for shapes in (rings, wholes)]
             rays[near] = np.log(np.maximum(np.hstack(lengths), 1.5) / RAY_UNIT_PX)
-            known = np.array([(thing.precision, thing.precision * _whole_weight(thing)) for thing in things])
+            # Half-hidden objects are few, and are all that the whole shape's rays are for.
+            of_whole = np.where(areas(uncut) < 0.92 * areas(wholes), 1.5, 0.5)
+            of_whole *= [thing.whole is not None for thing in things]
+            known = np.c_[np.ones(len(things)), of_whole] * [[thing.precision] for thing in things]
             ray_weights[near] = known[owner] * weights[:, None]
     # Without this, crops of many small objects would drown those of a few.
     crowding = np.float32((len(things) + 4) ** -0.5)
@@ -61,14 +72,41 @@ def targets(example: Example) -> dict[str, Floats]:
         "centre_weights": trust * crowding,
         "rays": rays.transpose(2, 0, 1),
         "ray_weights": ray_weights.transpose(2, 0, 1) * crowding,
+        "maps": maps,
+        "map_weights": map_weights,
     }
 
 
-def _whole_weight(thing: Thing) -> float:
-    """Half-hidden objects are few, and are all that the whole shape's rays are for."""
-    if thing.whole is None:
-        return 0
-    return 1.5 if areas(thing.visible) < 0.92 * areas(thing.whole) else 0.4
+def _maps(example: Example) -> tuple[Floats, Floats, Mask]:
+    """The maps, their weights, and the cells in a photographed stack where the labels may have left an end out."""
+    cells = len(example.rgb) // STRIDE_PX
+    logs = [thing for thing in example.things if thing.group == "logs"]
+    ends, face, unsure, unlabelled = np.zeros((4, 2 * cells, 2 * cells), np.uint8)
+    if logs:
+        rings = np.array([thing.visible for thing in logs]) * 2 / STRIDE_PX
+        radii = np.sqrt(areas(rings) / np.pi)
+        # fillPoly takes in every pixel that the edge touches.
+        inset = (rings.mean(axis=1, keepdims=True) - rings) * (0.45 / radii.clip(0.6))[:, None, None]
+        for thing, ring, radius in zip(logs, np.round((rings + inset - 0.5) * 16).astype(np.int32), radii, strict=True):
+            cv2.fillPoly(ends, [ring], 1, shift=4)
+            if (thing.doubtful and radius > 2) or radius * STRIDE_PX > 1.35 * MAX_DIAMETER_PX:
+                cv2.fillPoly(unsure, [ring], 1, shift=4)
+        face = _closed(ends, GAP_RADII * float(np.median(radii)) + 1)
+        if logs[0].precision != EXACT:
+            unlabelled = _closed(ends, UNLABELLED_RADII * float(np.median(radii))) & (1 - face)
+    face, ends, unsure, unlabelled = (
+        cv2.resize(layer.astype(np.float32), (cells, cells), interpolation=cv2.INTER_AREA)
+        for layer in (face, ends, unsure, unlabelled)
+    )
+    known = (1 - np.maximum(unsure, unlabelled)) * np.maximum(face, example.trust.get("face", 1))
+    maps = {"face": (face, known), "ends": (ends, known)}
+    maps["tree"] = (np.full_like(face, example.in_a_tree), np.full_like(face, 0.1 * example.trust.get("tree", 1)))
+    return np.array([maps[name][0] for name in MAPS]), np.array([maps[name][1] for name in MAPS]), unlabelled > 0.5
+
+
+def _closed(mask: Pixels, radius_px: float) -> Pixels:
+    grown = cv2.distanceTransform(1 - mask, cv2.DIST_L2, 3) <= radius_px
+    return np.asarray(cv2.distanceTransform(grown.astype(np.uint8), cv2.DIST_L2, 3) > radius_px, np.uint8) | mask
 
 
 def _cell_centres(example: Example) -> Points:

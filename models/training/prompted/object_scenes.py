@@ -19,8 +19,8 @@ from ..data.cutouts import HELD_OUT_KINDS, LABELLED_SETS, backgrounds, cutouts, 
 from ..data.fish_sprites import fish_sprite, skins, species
 from ..data.heap import DOUBTFUL, Heap, Labelled, Solid
 from ..data.labels import read_labels
+from ..data.light import recolouring
 from ..data.scenes import Size, log_uniform, patch_of, pick, spots
-from ..data.weather import recolouring
 from .views import Lesson, Lessons, any_frame, framed, from_photo, unlabelled
 
 ORCHARDS = ("apples-orchard", "pears-orchard")

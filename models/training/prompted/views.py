@@ -20,7 +20,7 @@ from ..data.canvas import NOTHING
 from ..data.cutouts import grown
 from ..data.heap import DOUBTFUL, Labelled
 from ..data.labels import LabelledPhoto
-from ..data.weather import photographed
+from ..data.light import photographed
 
 Lesson = Callable[[Generator], Labelled]
 Lessons = Sequence[tuple[float, Lesson]]

@@ -18,9 +18,9 @@ from ..data import props
 from ..data.canvas import NOTHING, Pose
 from ..data.cutouts import LABELLED_SETS, cutouts, labelled_set
 from ..data.heap import Heap
+from ..data.light import photographed, recolouring
 from ..data.scenes import log_uniform, pick, spots
-from ..data.weather import photographed, recolouring
-from .log_ends import Rimmed, stacked_ends
+from .stacks import Rimmed, stacked_ends
 
 BANDS_A_SCENE = 24
 FIRST_STACK_SEED = 10_000
