@@ -129,9 +129,13 @@ def summary_json(statement: Statement) -> Json:
 
 
 def _doubtful(tally: Tally, inventory: Inventory) -> list[Json]:
+    """The missed patches, and then the objects."""
+    patches = [
+        {"photo": tally.measured_photos[photo].id, "patch": number} for photo, number, _ in inventory.missed_patches
+    ]
     sightings = inventory.survey.objects["measured_in"][inventory.doubtful]
     photos = (tally.measured_photos[place] for place in inventory.survey.sightings["photo"][sightings].tolist())
-    return [
+    return patches + [
         {"photo": photo.id, "id": photo.object_key(name)}
         for photo, name in zip(photos, inventory.names(sightings), strict=True)
     ]
@@ -158,6 +162,7 @@ def _in_full(tally: Tally, photo: TallyPhoto) -> Json:
         "outline_is_drawn": bool(photo.values.get("stack_outline")),
         "shapes": {},
         "objects": {},
+        "missed": {},
     }
     if not (statement := tally.statement) or photo.state != "done":
         return told
@@ -170,6 +175,7 @@ def _in_full(tally: Tally, photo: TallyPhoto) -> Json:
     ]
     return told | {
         "stack_outline": points_to_json(statement.stack_outline(place)),
+        "missed": {patch.number: patch.discs_px.round(1).tolist() for patch in statement.missed_in(place)},
         "has_scale": bool(camera.scale),
         "has_area": bool(areas) and areas[-1].ring is not None,
         "shapes": {name: shape(found) for (own, name), found in inventory.shapes.items() if own == place},

@@ -9,7 +9,7 @@ from ...pipeline.core.messages import Message
 from ...pipeline.summary.figures import brief, figure_groups, headline, lot_gaps
 from ...pipeline.summary.language import tr, trn
 from ...pipeline.summary.method import dotted, method_lines, terms_line
-from ...pipeline.summary.pictures import marked_up, no_number_note, overview
+from ...pipeline.summary.pictures import marked_up, missed_note, no_number_note, overview
 from ...pipeline.summary.tables import REMARKS, Table, classes_table, objects_table, parts_table, sections_table
 from ...pipeline.tally.statement import Statement
 from ..details import Issue
@@ -207,6 +207,7 @@ def _key(statement: Statement) -> str:
         (tr("Outlines are coloured by class."), statement.classes),
         (tr("A cross marks a cull."), statement.totals.culls),
         (tr("The white line is the stack's outline."), statement.stack_outline(0) is not None),
+        (missed_note(), bool(statement.inventory.missed_patches)),
         (tr("Pink marks the scale."), statement.cameras[0].references_px),
         (no_number_note(statement), len(statement.left_out)),
     )

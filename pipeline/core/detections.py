@@ -8,7 +8,7 @@ from typing import cast
 
 import numpy as np
 
-from .geometry import Ellipse, Points, areas, moments, resampled
+from .geometry import Ellipse, Floats, Points, areas, moments, resampled
 from .messages import Notice
 from .serial import Json, points_from_json, points_to_json
 
@@ -135,6 +135,8 @@ class Detections:
     warnings: tuple[Notice, ...] = ()
     model_version: str = ""
     seconds: Mapping[str, float] = field(default_factory=dict)
+    missed: tuple[Floats, ...] = ()
+    """Patches of a stack's face that no outline explains. Each is filled with discs, as rows of x, y and radius."""
 
     def to_json(self) -> Json:
         return {
@@ -146,6 +148,7 @@ class Detections:
             "warnings": [notice.stored() for notice in self.warnings],
             "model_version": self.model_version,
             "seconds": dict(self.seconds),
+            "missed": list(map(points_to_json, self.missed)),
         }
 
     @classmethod
@@ -159,4 +162,5 @@ class Detections:
             tuple(map(Notice.from_stored, stored["warnings"])),
             stored["model_version"],
             stored["seconds"],
+            tuple(np.array(patch, np.float64) for patch in stored.get("missed", ())),
         )

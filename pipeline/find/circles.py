@@ -85,6 +85,24 @@ def overlapping(circles: Circles, max_overlap: float) -> tuple[Indices, Indices]
     return i[clash], j[clash]
 
 
+def neighbours(circles: Circles, reach: float) -> tuple[Indices, Indices]:
+    """The pairs within `reach` times the sum of their radii: both ways round, and each circle with itself."""
+    centres, radii = circles[:, :2], circles[:, 2]
+    one, other = pairs_within(centres, 2 * reach * radii, centres)
+    apart = np.hypot(*(centres[one] - centres[other]).T)
+    keep = (radii[one] >= radii[other]) & (apart <= reach * (radii[one] + radii[other]))
+    return np.r_[one[keep], other[keep]], np.r_[other[keep], one[keep]]
+
+
+def components(count: int, one: Indices, other: Indices) -> Indices:
+    """For each item, the lowest index that links lead to."""
+    lowest = np.arange(count)
+    while (lowest[one] != lowest[other]).any():
+        np.minimum.at(lowest, lowest[one], lowest[other])
+        lowest = lowest[lowest[lowest]]
+    return lowest
+
+
 def non_maximum_suppression(merit: Floats, first: Indices, second: Indices) -> Mask:
     """What is left when each item, best first, removes its rivals. first[k] and second[k] are rivals."""
     rank = np.argsort(np.argsort(-merit, kind="stable"))

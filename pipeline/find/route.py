@@ -13,6 +13,7 @@ from ..core.kind import Kind, Recipe
 from ..imaging.photo import Photo
 from .markers.behind import clear_of_markers
 from .markers.search import find_markers
+from .missed import missed_patches
 from .options import FindOptions
 from .quality import warnings_for
 from .scene import Scene, Stage
@@ -62,8 +63,9 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             objects = tuple(found.as_stored() for found in scene.objects)
             markers = tuple(replace(marker, corners=marker.corners.round(2)) for marker in markers)
             warnings = scene.warnings + warnings_for(scene) + unread + hiding
+            missed = missed_patches(scene, markers)
     info = replace(photo.info, focal_px=options.focal_px or photo.info.focal_px)
-    return Detections(info, kind.name, options.method, objects, markers, warnings, kind.version, seconds)
+    return Detections(info, kind.name, options.method, objects, markers, warnings, kind.version, seconds, missed)
 
 
 def _recipe(kind: Kind, options: FindOptions) -> Recipe:

@@ -26,6 +26,8 @@ class Scene:
     """KD-NN-G's colour model: the two probabilities of each cell of RGB."""
     foreground: View | None = None
     """The binary segmentation."""
+    maps: View | None = None
+    """The small net's chance of each of its MAPS, from 0 to 255."""
     warnings: tuple[Notice, ...] = ()
 
     def with_judged(self, objects: Sequence[Detection]) -> "Scene":

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from ..core.detections import Detection
-from ..core.geometry import Floats, Indices, Mask, Points, contains
-from .circles import Circles, circles_of, pairs_within
+from ..core.geometry import Floats, Mask, Points, contains
+from .circles import Circles, circles_of, components, neighbours
 from .scene import Scene
 
 TOUCHING = 1.45
@@ -59,9 +59,9 @@ def in_foreground(circles: Circles, confidences: Floats) -> Mask:
     """Fruit in the next row of trees looks smaller than any of one sort really is. A heap with near fruit is near."""
     radii = circles[:, 2]
     near_size = np.quantile(radii, 0.6, weights=radii**3 * confidences, method="inverted_cdf")
-    one, other = _neighbours(circles)
+    one, other = neighbours(circles, TOUCHING)
     alike = np.abs(np.log(radii[one] / radii[other])) < np.log(SIZE_STEP)
-    clusters, near = _components(len(circles), one[alike], other[alike]), radii > FAR_SIZE_SHARE * near_size
+    clusters, near = components(len(circles), one[alike], other[alike]), radii > FAR_SIZE_SHARE * near_size
     in_a_heap = np.bincount(clusters, near)[clusters] >= 2 * SMALL_PILE
     wedged_in = np.bincount(one, near[other]) >= 2
     return np.asarray(near | in_a_heap | wedged_in)
@@ -70,10 +70,10 @@ def in_foreground(circles: Circles, confidences: Floats) -> Mask:
 def belonging(circles: Circles, confidences: Floats) -> Mask:
     """Which objects are of the stack that covers most of the photo, or of a pile as near to the camera."""
     centres, radii = circles[:, :2], circles[:, 2]
-    one, other = _neighbours(circles)
+    one, other = neighbours(circles, TOUCHING)
     usual = np.exp(np.bincount(one, np.log(radii[other])) / np.bincount(one))
     alike = np.abs(np.log(usual[one] / usual[other])) < np.log(USUAL_SIZE_STEP)
-    piles = _components(len(circles), one[alike], other[alike])
+    piles = components(len(circles), one[alike], other[alike])
     meant = piles == np.bincount(piles, radii**2 * confidences).argmax()
     main = np.flatnonzero(meant)
     touches_main = np.bincount(one, meant[other]) > 0
@@ -98,22 +98,3 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
 def _distances(points: Points, pile: Points) -> Floats:
     """From each point to a pile, judged by a few of its members."""
     return np.asarray(np.linalg.norm(points[:, None] - pile[:: len(pile) // SIZE_SAMPLE + 1], axis=2).min(axis=1))
-
-
-def _neighbours(circles: Circles) -> tuple[Indices, Indices]:
-    """Each pair both ways round, and each object with itself."""
-    centres, radii = circles[:, :2], circles[:, 2]
-    one, other = pairs_within(centres, 2 * TOUCHING * radii, centres)
-    keep = (radii[one] >= radii[other]) & (
-        np.hypot(*(centres[one] - centres[other]).T) <= TOUCHING * (radii[one] + radii[other])
-    )
-    return np.r_[one[keep], other[keep]], np.r_[other[keep], one[keep]]
-
-
-def _components(count: int, one: Indices, other: Indices) -> Indices:
-    """For each object, the lowest index that links lead to."""
-    lowest = np.arange(count)
-    while (lowest[one] != lowest[other]).any():
-        np.minimum.at(lowest, lowest[one], lowest[other])
-        lowest = lowest[lowest[lowest]]
-    return lowest

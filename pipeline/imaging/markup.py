@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from ..core.detections import Detection, PhotoInfo
-from ..core.geometry import Points, closed
+from ..core.geometry import Floats, Points, closed
 from .picture import BOLD_FONT, FONT, upright_copy
 
 LONG_SIDE_RANGE_PX = (1600, 3600)
@@ -63,6 +63,20 @@ def drawn_on(
             (x, y), number, "white", _font(BOLD_FONT, font_px), "mm", stroke_width=1 + font_px // 14, stroke_fill=SHADE
         )
     return picture
+
+
+def hatch(picture: Image.Image, discs: Floats, colour: str) -> None:
+    """Shade these discs, which are in the picture's pixels. Stripes tell them from any class's colour."""
+    left, top = np.floor((discs[:, :2] - discs[:, 2:]).min(axis=0)).astype(int).tolist()
+    right, bottom = np.ceil((discs[:, :2] + discs[:, 2:]).max(axis=0)).astype(int).tolist()
+    inside = Image.new("L", (right - left, bottom - top))
+    pen, stripe_px = ImageDraw.Draw(inside), max(2, max(picture.size) // 400)
+    for x, y, radius in (discs - (left, top, 0)).tolist():
+        pen.circle((x, y), radius, 255)
+    picture.paste(SHADE, (left, top), inside.point(lambda value: value // 3))
+    for x in range(-stripe_px, inside.width + inside.height, 3 * stripe_px):
+        pen.line((x, -1, x - inside.height, inside.height), 0, round(1.4 * stripe_px))
+    picture.paste(colour, (left, top), inside)
 
 
 def cropped(picture: Image.Image, points: Points) -> Image.Image:

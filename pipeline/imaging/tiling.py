@@ -18,6 +18,10 @@ class Span:
     def owns(self, positions: Floats) -> Mask:
         return (positions >= self.own_start) & (positions < self.own_stop)
 
+    def coarser(self, stride: int) -> "Span":
+        """In cells of this many pixels, on whose grid it starts."""
+        return Span(self.start // stride, -(-self.size // stride), self.own_start / stride, self.own_stop / stride)
+
     @property
     def seen(self) -> slice:
         return slice(self.start, self.start + self.size)

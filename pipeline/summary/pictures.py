@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ..core.geometry import closed, stacked
-from ..imaging.markup import Line, Shape, captioned, cropped, drawn_on
+from ..imaging.markup import Line, Shape, captioned, cropped, drawn_on, hatch
 from ..imaging.overview import PlacedPhoto, mosaic
 from ..rules.bands import COLOURS, UNSIZED_COLOUR
 from ..tally.statement import Statement
@@ -16,7 +16,7 @@ from .language import tr
 from .method import dotted
 from .result import OutlinedObject, Result
 
-STACK_COLOUR, SCALE_COLOUR = "#ffffff", "#ff4fd8"
+STACK_COLOUR, SCALE_COLOUR, MISSED_COLOUR = "#ffffff", "#ff4fd8", "#ff3b30"
 
 
 def marked_up(
@@ -37,7 +37,10 @@ def marked_up(
         for each in objects
     ]
     picture = drawn_on(path, camera.photo, shapes, lines, long_side_px)
-    marked = [*(found.outline for found in shown), *camera.references_px]
+    missed = [patch.discs_px for patch in statement.missed_in(photo)]
+    for discs_px in missed:
+        hatch(picture, discs_px * picture.width / camera.photo.width, MISSED_COLOUR)
+    marked = [*(found.outline for found in shown), *camera.references_px, *(discs_px[:, :2] for discs_px in missed)]
     return (
         cropped(picture, np.concatenate(marked) * picture.width / camera.photo.width) if close and marked else picture
     )
@@ -47,9 +50,15 @@ def with_legend(picture: Image.Image, statement: Statement) -> Image.Image:
     """With the totals and the classes' colours underneath, for a picture that is sent on its own."""
     totals = [f"{figure.text} {figure.plus_minus}".strip() for figure in headline(statement)]
     entries = [(each.band.colour, f"{each.band.label}: {each.count}") for each in statement.classes]
+    if statement.inventory.missed_patches:
+        entries.append(("", missed_note()))
     if len(statement.left_out) or len(statement.cameras) > 1:
         entries.append(("", no_number_note(statement)))
     return captioned(picture, dotted(filter(None, (*totals, gaps_line(statement.headline.gaps)))), entries)
+
+
+def missed_note() -> str:
+    return tr("Red stripes show where some may have been missed.")
 
 
 def no_number_note(statement: Statement) -> str:

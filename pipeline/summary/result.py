@@ -192,6 +192,7 @@ class Result:
         drawn = {
             "scale": _scale_json(camera.scale),
             "stack_outline": points_to_json(self.statement.stack_outline(photo)),
+            "missed": [points_to_json(patch.discs_px) for patch in self.statement.missed_in(photo)],
         }
         return {"photo": camera.photo.name, "role": camera.role} | _without(vars(camera.photo), "name") | drawn
 

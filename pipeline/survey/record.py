@@ -41,6 +41,8 @@ OBJECT = np.dtype(
 `place` and `radius` are in the units of its cameras' `to_plane`, and z is 0 while all objects lie in one plane.
 `fork_share` is a fish's fork length over its total length, and `bark_share` the part of a log's diameter that is bark.
 """
+MISSED = np.dtype([("photo", "<i4"), ("patch", "<i4"), ("disc_px", "<f4", 3), ("disc", "<f8", 3)])
+"""One disc of a patch of face that no outline in any photo explains: x, y and radius, in pixels and in the plane."""
 FRAME_SIDES = ("left", "top", "right", "bottom")
 IN_FRAME = -1
 MAX_OFFSET_RADII = 1.0
@@ -61,6 +63,7 @@ class Survey:
     """Of each face as a whole."""
     given_mm: tuple[float | None, ...]
     """The typed length that gave each face its scale, if one did."""
+    missed: Rows
 
     @cached_property
     def first_sightings(self) -> list[int]:
@@ -74,6 +77,7 @@ class Survey:
             "objects": base64.b64encode(self.objects.tobytes()).decode(),
             "notices": [[notice.stored() for notice in notices] for notices in self.notices],
             "given_mm": self.given_mm,
+            "missed": base64.b64encode(self.missed.tobytes()).decode(),
         }
 
     @classmethod
@@ -84,4 +88,5 @@ class Survey:
             np.frombuffer(base64.b64decode(stored["objects"]), OBJECT),
             tuple(tuple(map(Notice.from_stored, notices)) for notices in stored["notices"]),
             tuple(stored["given_mm"]),
+            np.frombuffer(base64.b64decode(stored["missed"]), MISSED),
         )

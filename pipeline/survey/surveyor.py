@@ -15,6 +15,7 @@ from ..core.messages import Notice
 from .camera import Camera, Role, Scale
 from .heap import is_heap
 from .matching import Overlaps
+from .missed import missed_in_all
 from .record import COUNTED, STRAY, UNCONFIRMED, Rows, Survey
 from .repeats import repeats_among
 from .sizes import objects_of, sightings_of
@@ -60,7 +61,10 @@ def surveyed(photos: Sequence[SurveyPhoto], kind: Kind, overlaps: Overlaps | Non
     object_of[all_objects["measured_in"]] = np.arange(len(all_objects))
     all_sightings["object"] = object_of[measured_in]
     in_order = tuple(cameras[number] for number in range(len(photos)))
-    return Survey(in_order, all_sightings, all_objects, tuple(notices), tuple(given_mm))
+    known = all_objects[all_objects["standing"] != UNCONFIRMED]
+    patches = [() if number in repeats else photo.detections.missed for number, photo in enumerate(photos)]
+    missed = missed_in_all(patches, in_order, known, all_sightings["photo"][known["measured_in"]])
+    return Survey(in_order, all_sightings, all_objects, tuple(notices), tuple(given_mm), missed)
 
 
 def _repeated_samples(photos: Sequence[SurveyPhoto]) -> dict[int, int]:

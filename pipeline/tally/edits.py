@@ -57,7 +57,14 @@ class StackOutline(NamedTuple):
     """None brings back the automatic one."""
 
 
-Edit = Added | Reshaped | Judged | Marked | Area | StackOutline
+class Dismissed(NamedTuple):
+    """Nothing is missing in this one of the photo's missed patches."""
+
+    photo: int
+    patch: int
+
+
+Edit = Added | Reshaped | Judged | Marked | Area | StackOutline | Dismissed
 
 
 def checked_ring(ring: Points) -> Points:

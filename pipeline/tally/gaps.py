@@ -22,7 +22,7 @@ GAPS: dict[str, tuple[Evidence, ...]] = {
     "log_damaged": get_args(Evidence),
     **dict.fromkeys(("photo_failed", "corrections_stranded", "sweep_gap"), ALL_SEEN),
     **dict.fromkeys(("leaves_frame", "no_objects", "sides_differ"), ALL_SEEN),
-    **dict.fromkeys(("marker_hides_objects", "heaped"), ("count", "sizes")),
+    **dict.fromkeys(("objects_missed", "marker_hides_objects", "heaped"), ("count", "sizes")),
     **dict.fromkeys(("no_scale", "scale_stops_at_gap", "scales_disagree", "tape_disagrees"), SCALED),
     "implausible_size": SCALED,
     "implausible_weight": ("sizes", "sample"),
@@ -98,6 +98,8 @@ def _about_totals(graded: GradedBatch, totals: Totals) -> Iterator[Notice]:
     things, count, terms = graded.kind.named(), int(graded.front.sum()), graded.terms
     if not count:
         yield Notice("no_objects", things=things)
+    if patches := len(graded.inventory.missed_patches):
+        yield Notice("objects_missed", count=patches, things=things)
     if set_aside := int(graded.inventory.set_aside.sum()):
         yield Notice("set_aside", count=set_aside, things=graded.kind.named(set_aside))
     if terms.snow_m and totals.volume_unit:

@@ -19,7 +19,8 @@ from ..rules import Marks
 from ..survey.camera import Camera
 from ..survey.record import COUNTED, MAX_OFFSET_RADII, OBJECT, SIGHTING, STRAY, UNCONFIRMED, Rows, Survey
 from ..survey.sizes import objects_of, sightings_of
-from .edits import Added, Area, Edit, Judged, Marked, Reshaped, StackOutline
+from .edits import Added, Area, Dismissed, Edit, Judged, Marked, Reshaped, StackOutline
+from .missed import MissedPatch, patches_of, still_missed
 
 SAME_IN_ONE_PHOTO_RADII = 0.3
 """Two outlines that were added this near each other are one object, as when two boxes were corrected apart."""
@@ -32,7 +33,7 @@ class Inventory:
     """Arrays have one value for each of the survey's objects."""
 
     survey: Survey
-    """With what the user added after the last rows, and with reshaped objects sized anew."""
+    """With what the user added after the last rows, reshaped objects sized anew, and only what is still missed."""
     ids: Indices
     first_sightings: Sequence[int]
     added_names: Mapping[int, str]
@@ -58,6 +59,10 @@ class Inventory:
     def doubtful(self) -> Mask:
         unsure = self.measured["confidence"] < np.where(self.measured["hidden"], DOUBT_HIDDEN_BELOW, DOUBT_BELOW)
         return np.asarray(self.counted & ~self.confirmed & unsure)
+
+    @cached_property
+    def missed_patches(self) -> list[MissedPatch]:
+        return patches_of(self.survey.missed)
 
     @cached_property
     def probes(self) -> tuple[int, ...]:
@@ -96,8 +101,10 @@ class Inventory:
         objects["measured_in"], sightings["photo"] = measured_in, 0
         about_scale = self.survey.notices[camera.face]
         alone = sum(other.face == camera.face for other in self.survey.cameras) == 1
+        missed = self.survey.missed[self.survey.missed["photo"] == photo]
+        missed["photo"] = 0
         return Inventory(
-            Survey((replace(camera, face=0),), sightings, objects, (about_scale if alone else (),), (None,)),
+            Survey((replace(camera, face=0),), sightings, objects, (about_scale if alone else (),), (None,), missed),
             self.ids[rows],
             [0, 0],
             {new: self.added_names[old] for new, old in enumerate(chosen.tolist()) if old in self.added_names},
@@ -129,6 +136,8 @@ def edited(survey: Survey, edits: Sequence[Edit], form: Form) -> Inventory:
             eligible = automatic if edit.ring is None else inside & (survey.objects["standing"] != UNCONFIRMED)
             counted[reached] = ((eligible | (confirmed & inside)) & ~removed)[reached]
             under_an_area[reached] = edit.ring is not None
+        elif isinstance(edit, Dismissed):
+            continue
         elif (sighting := rows.get(edit[:2], _automatic_row(edit.photo, edit.name, starts))) is not None:
             row = int(survey.sightings["object"][sighting])
             if isinstance(edit, Marked):
@@ -145,7 +154,7 @@ def edited(survey: Survey, edits: Sequence[Edit], form: Form) -> Inventory:
                 counted[row], removed[row] = state == "counted", state == "removed"
             confirmed[row] = counted[row]
     return Inventory(
-        survey,
+        replace(survey, missed=still_missed(survey, edits, confirmed)),
         np.arange(1, len(counted) + 1),
         starts,
         {row: name for (_, name), row in rows.items()},

@@ -1,7 +1,7 @@
-"""The face of a stack, from the log ends that count."""
+"""The face of a stack, from the log ends that count and the patches in which none was outlined."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,12 @@ from ..core.homography import mapped
 from ..rules import Terms
 from ..rules.timber.face import GROUND_BALL_RADII, Profile, Redrawn, following, outline_of, part_of, profile_of
 from ..rules.timber.stack import Side, Stack, sections_of, stack_of, taped_side
+from ..survey.missed import stretches_of
+from ..survey.record import Rows
 from .inventory import Inventory
+
+MISSED_FACE_DOUBT = 0.5
+"""Of the area that missed patches add to a face, whose edge is then the net's guess."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +25,7 @@ class Pile:
 
     inventory: Inventory
     in_stretch: Mask
+    missed: Rows
 
     @cached_property
     def photos(self) -> list[int]:
@@ -42,9 +48,16 @@ class Pile:
             np.pi * (self._circles_mm[within, 2] ** 2).sum()
         )
 
+    def guessed_mm2(self) -> float:
+        """How much of its face rests on missed patches alone, where the user has drawn no outline."""
+        if not len(self.missed):
+            return 0
+        outlined = replace(self, missed=self.missed[np.isin(self.missed["photo"], list(self.inventory.stack_outlines))])
+        return abs(self.measured()[0].area_mm2 - outlined.measured()[0].area_mm2)
+
     def _circles(self, counted: Mask) -> Floats:
         objects = self.inventory.survey.objects[self.in_stretch & counted]
-        return np.asarray(np.c_[objects["place"][:, :2], objects["radius"]])
+        return np.asarray(np.r_[np.c_[objects["place"][:, :2], objects["radius"]], self.missed["disc"]])
 
     @cached_property
     def _circles_mm(self) -> Floats:
@@ -52,7 +65,8 @@ class Pile:
 
     @cached_property
     def _photo_of(self) -> Indices:
-        return np.asarray(self.inventory.measured["photo"][self.in_stretch & self.inventory.counted])
+        photos = self.inventory.measured["photo"][self.in_stretch & self.inventory.counted]
+        return np.asarray(np.r_[photos, self.missed["photo"]])
 
     @cached_property
     def _outline_mm(self) -> Points:
@@ -83,7 +97,9 @@ class Pile:
 def piles_of(inventory: Inventory, chosen: Mask) -> list[Pile]:
     stretches = inventory.by_camera(lambda camera: camera.stretch if camera.scale else -1)
     found = sorted(set(stretches[chosen & inventory.counted].tolist()) - {-1})
-    return [Pile(inventory, stretches == stretch) for stretch in found]
+    missed = inventory.survey.missed
+    missed_in = stretches_of(inventory.survey.cameras)[missed["photo"]]
+    return [Pile(inventory, stretches == stretch, missed[missed_in == stretch]) for stretch in found]
 
 
 def stack_from(front: Sequence[Pile], back: Sequence[Pile], terms: Terms, wood_kept: float) -> Stack | None:
@@ -102,6 +118,8 @@ def _side(piles: Sequence[Pile], terms: Terms, wood_kept: float) -> Side | None:
     if not any(section.width_m * section.height_m for section in sections):
         return None
     scales = (pile.inventory.survey.cameras[photo].scale for pile in piles for photo in pile.photos)
-    uncertainty = float(np.mean([2 * scale.uncertainty for scale in scales if scale]))
-    wood_share = min(sum(wood_mm2 for _, wood_mm2 in measured) / sum(profile.area_mm2 for profile in profiles), 1)
+    face_mm2 = sum(profile.area_mm2 for profile in profiles)
+    guessed = MISSED_FACE_DOUBT * sum(pile.guessed_mm2() for pile in piles) / face_mm2
+    uncertainty = float(np.hypot(np.mean([2 * scale.uncertainty for scale in scales if scale]), guessed))
+    wood_share = min(sum(wood_mm2 for _, wood_mm2 in measured) / face_mm2, 1)
     return Side(sections, sum(profile.width_mm for profile in profiles) / 1000, uncertainty, wood_kept * wood_share)

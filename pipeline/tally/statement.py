@@ -20,6 +20,7 @@ from .amounts import Amount, AmountName, amounts_of
 from .gaps import gaps_in, warnings_of
 from .inventory import Inventory
 from .lot import Headline
+from .missed import MissedPatch
 from .questions import about_sizes, about_weight
 from .totals import GradedBatch, SizeClass, Totals
 from .value import sold_by, units_for, value_of
@@ -117,6 +118,9 @@ class Statement:
         """In pixels. In a sweep, the part of it that this photo shows best."""
         front, back = self.graded.piles
         return next((pile.outline_px(photo) for pile in front + back if photo in pile.photos), None)
+
+    def missed_in(self, photo: int) -> list[MissedPatch]:
+        return [patch for patch in self.inventory.missed_patches if patch.photo == photo]
 
     def objects(self, rows: Indices) -> list[TalliedObject]:
         """Of rows that are all counted, or all not."""

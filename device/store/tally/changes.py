@@ -112,6 +112,13 @@ def _judge(state: State, tally: Tally, request: Json) -> Json:
     return {photo.log_key(name, "state"): state for photo, name in _chosen(tally, request)}
 
 
+def _dismiss(tally: Tally, request: Json) -> Json:
+    photo, patch = tally.photo(request.get("photo")), request.get("patch")
+    if photo.state != "done" or type(patch) is not int or patch not in range(len(photo.detections.missed)):
+        raise TallyError("no_such_object", "The photo has no such shaded patch. Load the tally again.")
+    return {photo.log_key(str(patch), "dismissed"): True}
+
+
 def _region(tally: Tally, request: Json) -> Json:
     photo = tally.photo(request.get("photo"))
     is_reset = request.get("ring", ()) is None
@@ -226,6 +233,7 @@ READERS: dict[str, Callable[[Tally, Json], Json]] = {
     "details": _details,
     "remove": partial(_judge, "removed"),
     "restore": partial(_judge, "counted"),
+    "dismiss": _dismiss,
     "region": _region,
     "mark": _mark,
     "resize": _resize,

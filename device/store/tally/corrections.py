@@ -10,7 +10,7 @@ from ....pipeline.core.kind import Kind
 from ....pipeline.core.messages import Message
 from ....pipeline.core.serial import Json, points_from_json
 from ....pipeline.survey.record import COUNTED
-from ....pipeline.tally.edits import Added, Area, Edit, Judged, Marked, Reshaped, StackOutline
+from ....pipeline.tally.edits import Added, Area, Dismissed, Edit, Judged, Marked, Reshaped, StackOutline
 from ....pipeline.tally.inventory import Inventory
 from ..disk.log import Entry, Log
 from .photos import TallyPhoto
@@ -25,6 +25,8 @@ def edits_in(log: Log, photos: Sequence[TallyPhoto]) -> Iterator[Edit]:
             match key.split("/"):
                 case ["objects", result, name, "state"] if result in by_result:
                     yield Judged(by_result[result], name, value)
+                case ["objects", result, name, "dismissed"] if result in by_result:
+                    yield Dismissed(by_result[result], int(name))
                 case ["objects", result, name, "marks", mark] if result in by_result:
                     yield Marked(by_result[result], name, mark, value)
                 case ["objects", result, name, "added" | "shape" as aspect] if result in by_result:
@@ -52,6 +54,9 @@ def corrections_of(
         yield Message("examples pointed out: {count}", count=examples)
     if any(photo.values.get("stack_outline") for photo in photos):
         yield Message("stack outline redrawn")
+    spoken_of = (log.values.get("objects", {}).get(photo.result_key, {}).values() for photo in photos)
+    if dismissed := sum("dismissed" in said for each in spoken_of for said in each):
+        yield Message("shaded patches found to miss nothing: {count}", count=dismissed)
     if left_out := len(log.values["photos"]) - len(photos):
         yield Message("photos left out: {count}", count=left_out)
     given = log.values.get("details", {})

@@ -236,7 +236,7 @@ def _paint_end(
 
 
 def _marked(rng: Generator, colours: Floats, timber: Timber, grid: Floats, radii: Floats, marks: Floats) -> Floats:
-    """`marks` are how much the logs of this pile are cracked, scored by the saw, dark at heart, and torn at the edge."""
+    """`marks` are how much this pile's logs are cracked, scored by the saw, dark at heart, and torn at the edge."""
     cracked, scored, stained, torn = marks * rng.uniform(0.3, 1.3, 4)
     (out, turn), cloud = cv2.cartToPolar(grid[..., 0], grid[..., 1]), clouds(rng, grid.shape, int(rng.integers(4, 12)))
     radius_px, light = radii[1].mean(), np.ones_like(out)

@@ -35,6 +35,10 @@ def clear_of_markers(
     return kept, (Notice("marker_hides_objects", count=hidden, things=kind.named(hidden)),) if hidden else ()
 
 
+def paper_px(marker: Marker) -> Points:
+    return mapped(fitted(SQUARE, marker.corners), SQUARE * _paper(marker))
+
+
 def _paper(marker: Marker) -> Floats:
     sheet = sheet_of(marker)
     return np.divide(sheet.paper_mm, sheet.side_mm) if sheet else np.array(OTHER_PAPER)

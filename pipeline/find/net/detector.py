@@ -1,5 +1,7 @@
 """The detect stage of the default method."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.detections import Detection, PhotoInfo
@@ -22,11 +24,11 @@ FAINT_SCORE_SHARE = 0.5
 def detect(scene: Scene) -> Scene:
     if (kind := scene.kind).head not in HEADS:
         raise TallyError("bad_kind.head", head=kind.head, known=list(HEADS))
-    peaks = scan(net_of(kind), scene.photo, kind.head)
+    peaks, maps = scan(net_of(kind), scene.photo, kind.head)
     peaks = peaks[peaks.scores >= FAINT_SCORE_SHARE * kind.min_score]
     objects = as_objects(peaks, calibrated(peaks.scores, kind.min_score), scene.photo.info)
     scene.show("net", lambda: outlines_picture(scene.photo, objects))
-    return scene.with_judged(objects)
+    return replace(scene, maps=maps).with_judged(objects)
 
 
 def calibrated(scores: Floats, min_score: float) -> Floats:

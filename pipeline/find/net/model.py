@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from ...core.errors import TallyError
-from ...core.geometry import Floats
+from ...core.geometry import Floats, sigmoid
 from ...core.kind import Kind
 from ...imaging.photo import Photo, Pixels
 from ...imaging.tiling import Span, spans
@@ -33,6 +33,11 @@ class Output:
     def __getitem__(self, part: Any) -> Floats:
         return np.asarray((self.codes[part].astype(np.float32) - self.zero) * np.float32(self.step))
 
+    def chances(self) -> Pixels:
+        """Of logits, from 0 to 255."""
+        logits = (np.arange(256, dtype=np.uint8).view(np.int8) - float(self.zero)) * self.step
+        return cv2.LUT(self.codes.view(np.uint8), np.round(255 * sigmoid(logits)).astype(np.uint8))
+
 
 @dataclass(frozen=True, eq=False)
 class Tile:
@@ -46,7 +51,9 @@ class Net:
         self._graph = Graph(file)
         try:
             ((self._input_name, details),) = self._graph.inputs.items()
-            self._quantisation = {name: self._graph.outputs[name]["quantization"] for name in OUTPUTS}
+            # A net that was trained with format 1 has no maps.
+            names = [name for name in OUTPUTS if name != "maps" or name in self._graph.outputs]
+            self._quantisation = {name: self._graph.outputs[name]["quantization"] for name in names}
         except (KeyError, ValueError) as error:
             raise TallyError("bad_model.damaged", file=str(file)) from error
         step, zero = details["quantization"]
@@ -56,7 +63,7 @@ class Net:
         below, right = (-side % SIDE_MULTIPLE_PX for side in rgb.shape[:2])
         padded = cv2.copyMakeBorder(rgb, 0, below, 0, right, cv2.BORDER_CONSTANT, value=(PADDING_GREY,) * 3)
         codes = self._graph(**{self._input_name: cv2.LUT(padded, self._input_codes)[None]})
-        return {name: Output(codes[name][0], *self._quantisation[name]) for name in OUTPUTS}
+        return {name: Output(codes[name][0], *steps) for name, steps in self._quantisation.items()}
 
     def tiles(self, photo: Photo, zoom: float) -> Iterator[Tile]:
         width, height = (max(1, round(side * zoom)) for side in (photo.info.width, photo.info.height))

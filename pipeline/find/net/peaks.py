@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from ...core.geometry import Floats, Points, areas, directions, moments, sigmoid
-from ...imaging.photo import Photo
+from ...imaging.photo import Photo, View
 from ..circles import Circles
-from .layout import HEADS, RAY_UNIT_PX, RAYS, STRIDE_PX
+from .layout import HEADS, MAPS, RAY_UNIT_PX, RAYS, STRIDE_PX
 from .model import Net, Tile
 
 FAINTEST_LOGIT = -1.9
@@ -70,8 +70,25 @@ class Peaks:
         return Peaks(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Peaks)))
 
 
-def peaks_at(net: Net, photo: Photo, head: str, zoom: float) -> Peaks:
-    return Peaks.joined([_peaks_in(tile, HEADS.index(head), zoom) for tile in net.tiles(photo, zoom)])
+@dataclass(frozen=True, eq=False)
+class Look:
+    zoom: float
+    peaks: Peaks
+    maps: View
+    """The chance of each of MAPS, from 0 to 255."""
+
+
+def look_at(net: Net, photo: Photo, head: str, zoom: float) -> Look:
+    columns, rows = np.ceil(np.maximum(1, np.round(photo.size * zoom)) / STRIDE_PX).astype(int)
+    parts, maps = [], np.zeros((rows, columns, len(MAPS)), np.uint8)
+    for tile in net.tiles(photo, zoom):
+        parts.append(_peaks_in(tile, HEADS.index(head), zoom))
+        if "maps" in tile.outputs:
+            down, across = tile.down.coarser(STRIDE_PX), tile.across.coarser(STRIDE_PX)
+            maps[down.seen, across.seen][down.owned, across.owned] = tile.outputs["maps"].chances()[
+                down.owned, across.owned
+            ]
+    return Look(zoom, Peaks.joined(parts), View(maps, zoom / STRIDE_PX))
 
 
 def _peaks_in(tile: Tile, head: int, zoom: float) -> Peaks:

@@ -1,18 +1,19 @@
 """Round objects of any size: the net looks at several zooms, and its opinions of each object are pooled."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from ...core.geometry import Floats, Indices, Mask
-from ...imaging.photo import Photo
+from ...imaging.photo import Photo, View
 from ..circles import circle_iou, non_maximum_suppression, overlap, overlapping
 from ..stars import depths
 from .layout import RAYS
 from .model import Net
-from .peaks import Peaks, peaks_at
+from .peaks import Look, Peaks, look_at
 
 FIRST_LOOK_PIXELS = 300_000
 LAST_BLIND_LOOK_PIXELS = 2_500_000
@@ -34,38 +35,50 @@ MAX_SHARED = 0.35
 SAME_OBJECT_IOU = 0.45
 
 
-def scan(net: Net, photo: Photo, head: str) -> Peaks:
-    """Every candidate once, with its pooled score. A slanted view is looked at again, stretched to make them round."""
-    peaks = _at_all_sizes(net, photo, head)
+UNSLANT = True
+BETWEEN = True
+MAP_MODE = "mean"
+
+
+def scan(net: Net, photo: Photo, head: str) -> tuple[Peaks, View]:
+    """Every candidate once, with its pooled score, and the maps."""
+    peaks, maps = _at_all_sizes(net, photo, head)
     extents = np.ptp(peaks[peaks.scores > LIKELY_SCORE].visible, axis=1)
     tallness = float(np.median(extents[:, 1] / extents[:, 0])) if len(extents) > MIN_TO_JUDGE_SLANT else 1.0
-    if 1 / MAX_SQUASH < tallness < MAX_SQUASH:
-        return peaks
+    if not UNSLANT or 1 / MAX_SQUASH < tallness < MAX_SQUASH:
+        return peaks, maps
     view, stretch = photo.decoded, np.clip([tallness, 1 / tallness], 1, 2)
     rgb = cv2.resize(view.pixels, None, None, *stretch.tolist())
-    return _at_all_sizes(net, Photo.of(rgb), head).scaled(1 / (stretch * view.zoom))
+    return _at_all_sizes(net, Photo.of(rgb), head)[0].scaled(1 / (stretch * view.zoom)), maps
 
 
-def _at_all_sizes(net: Net, photo: Photo, head: str) -> Peaks:
+def _at_all_sizes(net: Net, photo: Photo, head: str) -> tuple[Peaks, View]:
     width, height = photo.info.width, photo.info.height
     first_zoom = min(MAX_FIRST_ZOOM, math.sqrt(FIRST_LOOK_PIXELS / (width * height)))
     zooms = [first_zoom]
     while min(width, height) * zooms[0] > SMALLEST_VIEW_PX:
         zooms.insert(0, zooms[0] / ZOOM_STEP)
-    looks = [peaks_at(net, photo, head, zoom) for zoom in zooms]
+    looks = [look_at(net, photo, head, zoom) for zoom in zooms]
     while True:
-        pooled = _pooled(Peaks.joined(looks), np.array(zooms))
-        closer = _closer_zoom(pooled, looks[-1], zooms[-1], width * height)
-        if closer < 1.2 * zooms[-1]:
+        pooled = _pooled(looks)
+        closer = _closer_zoom(pooled, looks[-1].peaks, looks[-1].zoom, width * height)
+        if closer < 1.2 * looks[-1].zoom:
             break
-        zooms.append(closer)
-        looks.append(peaks_at(net, photo, head, closer))
-    if np.count_nonzero(pooled.scores > LIKELY_SCORE) >= FEW:
-        return pooled
+        looks.append(look_at(net, photo, head, closer))
+    maps = _mean_maps(looks[-2:] if MAP_MODE == "mean" else looks[-1:])
+    if not BETWEEN or np.count_nonzero(pooled.scores > LIKELY_SCORE) >= FEW:
+        return pooled, maps
     # A few objects, each of which matters, are often large. Small views between the others cost little.
-    between = [zoom / math.sqrt(ZOOM_STEP) for zoom in zooms if zoom <= first_zoom]
-    looks += [peaks_at(net, photo, head, zoom) for zoom in between]
-    return _pooled(Peaks.joined(looks), np.sort([*zooms, *between]))
+    looks += [look_at(net, photo, head, zoom / math.sqrt(ZOOM_STEP)) for zoom in zooms]
+    return _pooled(looks), maps
+
+
+def _mean_maps(looks: Sequence[Look]) -> View:
+    coarse, fine = looks[0].maps, looks[-1].maps
+    gain = fine.zoom / coarse.zoom
+    to_fine = np.array([[gain, 0, (gain - 1) / 2], [0, gain, (gain - 1) / 2]])
+    enlarged = cv2.warpAffine(coarse.pixels, to_fine, fine.pixels.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+    return View(cv2.addWeighted(fine.pixels, 0.6, enlarged, 0.4, 0), fine.zoom)
 
 
 def _closer_zoom(pooled: Peaks, last_look: Peaks, zoom: float, photo_pixels: int) -> float:
@@ -81,8 +94,9 @@ def scale_fitness(diameters_px: Floats, curve: dict[int, float] = SCALE_FITNESS)
     return np.asarray(np.interp(diameters_px, list(curve), list(curve.values())))
 
 
-def _pooled(peaks: Peaks, zooms: Floats) -> Peaks:
+def _pooled(all_looks: Sequence[Look]) -> Peaks:
     """An object's score is the mean over the looks that should have seen it, a look that missed it counting as 0."""
+    peaks, zooms = Peaks.joined([look.peaks for look in all_looks]), np.sort([look.zoom for look in all_looks])
     looks = np.searchsorted(zooms, peaks.zooms)
     larger, smaller = _rivals(peaks)
     same = circle_iou(peaks.circles[larger], peaks.circles[smaller]) > SAME_OBJECT_IOU

@@ -15,6 +15,7 @@ from tallycam.device.store import Preset, Store, Upload
 from tallycam.device.store.archive.transfer import exported, import_archive
 from tallycam.device.store.tally import changes
 from tallycam.pipeline.core.errors import TallyError
+from tallycam.pipeline.find.circles import circles_of
 from tallycam.pipeline.render import photograph_stack
 from tallycam.pipeline.rules import Terms
 
@@ -43,6 +44,13 @@ def as_found(finding, doubtful=0):
     """The truth as a detector would give it: less than sure, and of the first few not sure at all."""
     objects = (replace(found, confidence=0.5 if i < doubtful else 0.9) for i, found in enumerate(finding.objects))
     return replace(finding, objects=tuple(objects))
+
+
+def missing(finding, *patches):
+    """As if the objects with these indices had been marked in the stack's face, but not outlined."""
+    circles, gone = circles_of(finding.objects), {index for patch in patches for index in patch}
+    objects = tuple(found for index, found in enumerate(finding.objects) if index not in gone)
+    return replace(finding, objects=objects, missed=tuple(circles[patch].round(1) for patch in patches))
 
 
 def answer(store, tally_id, finding):
@@ -104,12 +112,13 @@ def painted(count=30, seed=0, marker=True):
         return path.read_bytes()
 
 
-def measured_elsewhere(store, without=(), doubtful=0, marker=True, objects=None, **more):
+def measured_elsewhere(store, without=(), doubtful=0, marker=True, objects=None, patches=(), **more):
     """A painted stack, for a store whose own worker is running and would measure it first."""
     finding = as_found(stack(marker=marker).finding, doubtful)
     finding = replace(
         finding, objects=tuple(found for i, found in enumerate(objects or finding.objects) if i not in without)
     )
+    finding = missing(finding, *patches)
     with tempfile.TemporaryDirectory() as folder, closing(Store(Path(folder))) as other:
         tally = measured(other, finding, content=painted(marker=marker), **more)
         import_archive(store, io.BytesIO(b"".join(exported(other, [tally.id]))))

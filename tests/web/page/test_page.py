@@ -70,6 +70,22 @@ def test_from_a_preset_and_one_tap_to_a_signed_off_report(phone, service):
     assert f"tallies/{tally.id}/log.jsonl" in zipfile.ZipFile(io.BytesIO(phone.download("Archive")[1])).namelist()
 
 
+def test_shaded_patches_are_stepped_through_and_filled_or_dismissed(phone, service):
+    tally = measured_elsewhere(service.store, patches=([12], [29]))
+    phone.open_tally(tally)
+    phone.sees("in 2 shaded patches")
+    phone.sees("incomplete")
+    phone.press("Check these 2 places")
+    phone.sees("1 of 2")
+    assert not phone.faults()
+    phone.page.locator(".stage canvas").click()
+    phone.sees_count(29)
+    phone.press("Next")
+    phone.sees("2 of 2")
+    phone.press("None is missed")
+    assert after(service, tally, tally.log.revision + 2).statement.totals.complete
+
+
 def test_removing_adding_checking_and_undoing(phone, service):
     tally = measured_elsewhere(service.store, without=[29], doubtful=2)
     phone.open_tally(tally)

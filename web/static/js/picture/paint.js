@@ -2,6 +2,7 @@
 
 export const HIGHLIGHT = "#fff";
 const UNDERSIZED = "#ff2b2b";
+const MISSED = "#ff3b30";
 const SHADE = "rgb(0 0 0 / 70%)";
 const NUMBER_MIN_RADIUS_PX = 10;
 
@@ -50,6 +51,23 @@ export function paintObjects(context, objects, px) {
     if (object.midline) stroke(context, pathOf([object.midline], false), HIGHLIGHT, width / 2);
     if (object.undersized) stroke(context, object.path, UNDERSIZED, width * 1.4, [5 * px, 3 * px]);
     if (object.cull) cross(context, object.centre, object.radius * 0.6, HIGHLIGHT, width);
+  }
+}
+
+/** Stripes, because any plain colour may be a class's. */
+export function paintMissed(context, patches, px) {
+  for (const { path, centre, reach } of patches) {
+    const [[x, y], stripes] = [centre, new Path2D()];
+    for (let aside = -2 * reach; aside < 2 * reach; aside += 7 * px) {
+      stripes.moveTo(x + aside + reach, y - reach);
+      stripes.lineTo(x + aside - reach, y + reach);
+    }
+    context.save();
+    context.clip(path);
+    Object.assign(context, { fillStyle: "rgb(0 0 0 / 20%)" }).fill(path);
+    context.setLineDash([]);
+    Object.assign(context, { strokeStyle: MISSED, lineWidth: 1.6 * px }).stroke(stripes);
+    context.restore();
   }
 }
 

@@ -8,6 +8,7 @@ import {
   paintHandle,
   paintLabels,
   paintMagnifier,
+  paintMissed,
   paintObjects,
   paintPicked,
   pathOf,
@@ -33,6 +34,7 @@ export class Viewer {
   tool = {};
   selected = new Set();
   objects = [];
+  missed = [];
   #context = this.canvas.getContext("2d");
   #photo = [1, 1];
   #box = [0, 0];
@@ -72,8 +74,8 @@ export class Viewer {
     isNew ? this.fit() : this.redraw();
   }
 
-  setObjects(objects) {
-    [this.objects, this.#snapshot] = [objects, null];
+  setObjects(objects, missed) {
+    [this.objects, this.missed, this.#snapshot] = [objects, missed, null];
     this.redraw();
   }
 
@@ -246,6 +248,7 @@ export class Viewer {
       paintLabels(context, this.tool.handles ? inSight.filter(({ id }) => !this.selected.has(id)) : inSight, px);
     }
 
+    paintMissed(context, this.missed, px);
     const picked = inSight.filter(({ id }) => this.selected.has(id));
     if (picked.length) paintPicked(context, picked, this.#photo, px);
     this.tool.paint?.(context, px);

@@ -34,6 +34,12 @@ function each(codes, remedies) {
   return Object.fromEntries(codes.split(" ").map((code) => [code, remedies]));
 }
 
+function checkLabel({ doubtful, kind }) {
+  return doubtful.every(({ id }) => id)
+    ? trn("Check this {noun}", "Check these {count} {plural}", doubtful.length, kind)
+    : trn("Check this place", "Check these {count} places", doubtful.length);
+}
+
 export function headline(session) {
   const { summary, preset, state, form, kind } = session.view;
   const told =
@@ -99,10 +105,7 @@ export function resultPanel({ session, viewer, open }) {
       summary?.hints.map(notice),
       warnings.filter(({ code }) => code !== "photo_failed").map(notice),
       doubtful > 0 &&
-        button(trn("Check this {noun}", "Check these {count} {plural}", doubtful, kind), () => open("edit", "check"), {
-          symbol: "eye",
-          look: "primary",
-        }),
+        button(checkLabel(session.view), () => open("edit", "check"), { symbol: "eye", look: "primary" }),
       h(
         ".row.even",
         button(tr("Add photo"), () => addPhoto(session), { symbol: "plus" }),

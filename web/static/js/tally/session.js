@@ -15,6 +15,7 @@ export class Session extends EventTarget {
   latest = null;
   problem = null;
   objects = [];
+  missed = [];
   picked = new Set();
   #photoId;
   #table;
@@ -145,6 +146,7 @@ export class Session extends EventTarget {
     }
     if (key !== this.photo.result_key) return;
     this.objects = this.view.summary && key ? objectsOf(this.photo, this.#outlines.get(key)) : [];
+    this.missed = Object.entries(this.photo.missed).map(([number, discs]) => patchOf(Number(number), discs));
     this.picked = new Set(this.pickedObjects.map(({ id }) => id));
     this.dispatchEvent(new Event("tally"));
   }
@@ -156,6 +158,17 @@ function objectsOf(photo, automatic) {
     const told = photo.objects[name];
     return { id: `${photo.result_key}.${name}`, counted: true, cull: told.marks?.cull, ...shape, ...told };
   });
+}
+
+function patchOf(number, discs) {
+  const path = new Path2D();
+  for (const [x, y, radius] of discs) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  const centre = [0, 1].map((axis) => discs.reduce((sum, disc) => sum + disc[axis], 0) / discs.length);
+  const reach = Math.max(...discs.map(([x, y, radius]) => Math.hypot(x - centre[0], y - centre[1]) + radius));
+  return { number, path, centre, reach };
 }
 
 function drawable({ rings, midline }) {

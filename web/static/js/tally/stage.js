@@ -61,7 +61,7 @@ export function stage(session, viewer) {
     const turn = (label, symbol, step) =>
       float(label, symbol, () => session.showPhoto(photos[place + step].id), Boolean(photos[place + step]));
     showImage(photo);
-    viewer.setObjects(session.objects);
+    viewer.setObjects(session.objects, session.missed);
     fill(
       history,
       (latest.can_undo || latest.can_redo) && [
