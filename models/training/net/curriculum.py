@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ....pipeline.core.detections import Detection
-from ....pipeline.core.geometry import resampled
+from ....pipeline.core.geometry import areas, resampled
 from ....pipeline.find.circles import circles_of, pairs_within
 from ....pipeline.imaging.photo import Photo
 from ....pipeline.render import Shot, photograph_apples, photograph_stack
@@ -42,11 +42,9 @@ def curriculum(data: Path, seed: int) -> Lessons:
     # Bundles far behind have no labels.
     poles = [_weeded(photo) for photo in photos("logs-poles", "logs", face=0.06, logs=0.6)]
     # To the net a pear is one more fruit among leaves.
-    orchard = crops_of(photos("apples-orchard", "apples") + photos("pears-orchard", "apples"))
-
-    def in_a_tree(rng: Generator) -> Example:
-        return replace(orchard(rng), in_a_tree=True)
-
+    in_a_tree = crops_of(
+        [tree for fruit in ("apples", "pears") for tree in _trees(photos(f"{fruit}-orchard", "apples"))]
+    )
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
         _rendered(photograph_apples(150, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:14]
@@ -90,6 +88,16 @@ def _weeded(photo: Source) -> Source:
         for thing, near, off in zip(photo.things, company, (misfit(t.visible) for t in photo.things), strict=True)
     ]
     return replace(photo, things=things, steep_share=0.15)
+
+
+def _trees(photos: Sequence[Source]) -> list[Source]:
+    """Only the nearest row has labels. The photos of one orchard are from much the same distance."""
+    widths_px = [2 * np.sqrt(areas(photo.rings) / np.pi) for photo in photos]
+    usual_px = np.median(np.concatenate(widths_px))
+    return [
+        replace(photo, near_fruit_px=float(np.median([*own_px, usual_px, usual_px])))
+        for photo, own_px in zip(photos, widths_px, strict=True)
+    ]
 
 
 def _recoloured(rng: Generator, lesson: Lesson) -> Example:

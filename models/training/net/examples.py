@@ -46,7 +46,8 @@ class Example:
     things: Sequence[Thing]
     trust: Mapping[str, float] = field(default_factory=dict)
     """By head or map: how far the lack of a label means that nothing is there. 1 where it is not given."""
-    in_a_tree: bool = False
+    near_fruit_px: float | None = None
+    """In a tree: how wide the fruit of the nearest row shows, whether or not any is in the crop."""
 
     @classmethod
     def pasted(cls, canvas: Canvas, trust: Mapping[str, float]) -> "Example":
@@ -60,8 +61,8 @@ def things_on(canvas: Canvas, precision: float = 1) -> list[Thing]:
             resampled(ring, RING_POINTS).clip(0, canvas.owner.shape[::-1]),
             resampled(pasted.whole, RING_POINTS),
         )
-        if share > 0.08 and (shown := areas(visible) / areas(whole)) > 0.04:
-            things.append(Thing(pasted.group, visible, whole, bool(min(share, shown) < 0.3), precision))
+        if share > 0.08 and (shown := float(areas(visible) / areas(whole))) > 0.04:
+            things.append(Thing(pasted.group, visible, whole, min(share, shown) < 0.3, precision))
     return things
 
 
@@ -79,6 +80,7 @@ class Source:
     trust: Mapping[str, float] = field(default_factory=dict)
     steep_share: float = 0
     """Of its crops, which are squashed as by a look along a stack."""
+    near_fruit_px: float | None = None
 
     @classmethod
     def of(cls, photo: LabelledPhoto, group: str, trust: Mapping[str, float]) -> "Source":
@@ -123,7 +125,8 @@ class Source:
             )
             for old in (self.things[index] for index in near.tolist())
         ]
-        return Example(rgb, things, self.trust)
+        gain = abs(float(np.linalg.det(to_crop[:, :2]))) ** 0.5
+        return Example(rgb, things, self.trust, self.near_fruit_px and self.near_fruit_px * gain)
 
 
 def usual_diameter_px(rng: Generator) -> float:

@@ -118,7 +118,7 @@ def among_leaves(rng: Generator, data: Path, foliage: Lesson) -> Example:
     """A bunch of fruit of any colour, often in deep shade, in a real tree and with twigs across it."""
     tree = foliage(rng)
     canvas, pieces = new_canvas(rng, tree.rgb), cutouts(data, "apples")
-    start, diameter_px = rng.integers(len(pieces)), log_uniform(rng, 14, 70)
+    start, diameter_px = rng.integers(len(pieces)), float(np.clip(tree.near_fruit_px or 30, 12, 90))
     colours = recolouring(rng, 0.5) * log_uniform(rng, 0.5, 1.1)
     reach = int(min(CROP_PX, diameter_px * rng.uniform(2, 6)))
     corner = rng.uniform(0, CROP_PX - reach, 2)

@@ -9,6 +9,7 @@ from ....pipeline.find.net.layout import (
     MAPS,
     MAX_DIAMETER_PX,
     MIN_DIAMETER_PX,
+    NEAR_FRUIT_PX,
     RAY_UNIT_PX,
     RAYS,
     STRIDE_PX,
@@ -20,6 +21,7 @@ CROPS = ("apples", "potatoes")
 GAP_RADII, UNLABELLED_RADII = 0.9, 2.2
 """A gap narrower than the first is part of the face. One up to the second may hold an end that has no label."""
 UNLABELLED_TRUST = 0.15
+NEAR_FRUIT_WEIGHT = 3
 
 
 def targets(example: Example) -> dict[str, Floats]:
@@ -81,7 +83,8 @@ def _maps(example: Example) -> tuple[Floats, Floats, Mask]:
     """The maps, their weights, and the cells in a photographed stack where the labels may have left an end out."""
     cells = len(example.rgb) // STRIDE_PX
     logs = [thing for thing in example.things if thing.group == "logs"]
-    ends, face, unsure, unlabelled = np.zeros((4, 2 * cells, 2 * cells), np.uint8)
+    layers: Pixels = np.zeros((4, 2 * cells, 2 * cells), np.uint8)
+    ends, face, unsure, unlabelled = layers
     if logs:
         rings = np.array([thing.visible for thing in logs]) * 2 / STRIDE_PX
         radii = np.sqrt(areas(rings) / np.pi)
@@ -100,7 +103,10 @@ def _maps(example: Example) -> tuple[Floats, Floats, Mask]:
     )
     known = (1 - np.maximum(unsure, unlabelled)) * np.maximum(face, example.trust.get("face", 1))
     maps = {"face": (face, known), "ends": (ends, known)}
-    maps["tree"] = (np.full_like(face, example.in_a_tree), np.full_like(face, 0.1 * example.trust.get("tree", 1)))
+    everywhere, in_a_tree = np.ones_like(face), example.near_fruit_px is not None
+    maps["tree"] = (everywhere * in_a_tree, everywhere * 0.1 * example.trust.get("tree", 1))
+    near_fruit = float(np.interp(np.log(example.near_fruit_px or 1), np.log(NEAR_FRUIT_PX), (0, 1)))
+    maps["near_fruit"] = (everywhere * near_fruit, everywhere * NEAR_FRUIT_WEIGHT * in_a_tree)
     return np.array([maps[name][0] for name in MAPS]), np.array([maps[name][1] for name in MAPS]), unlabelled > 0.5
 
 

@@ -92,8 +92,8 @@ def _paper(rng: Generator, example: Example) -> tuple[Floats, Floats]:
     sheet = np.zeros((60, 60, 2), np.float32)
     sheet[22:39, 24:36] = 1
     sheet[25:35, 25:35, 1] = np.pad(rng.random((8, 8)) < 0.5, 1)
-    sheet = cv2.resize(sheet, None, None, 4, 4, cv2.INTER_NEAREST)
-    cover, white = patch_of(rng, sheet, example.rgb.shape[:2], log_uniform(rng, 0.35, 1)).transpose(2, 0, 1)
+    sharp = cv2.resize(sheet, None, None, 4, 4, cv2.INTER_NEAREST)
+    cover, white = patch_of(rng, sharp, example.rgb.shape[:2], log_uniform(rng, 0.35, 1)).transpose(2, 0, 1)
     return cover, 15 + white[..., None] * _snow(rng, cover.shape)
 
 
