@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 EXAMPLES = """\b
 Examples:
   tallycam measure stack.jpg --length 4 --out reports
+  tallycam measure walk.mp4 --length 4
   tallycam measure walk/ --sweep --stack-length 38,5 --length 3 --species spruce --bark deduct
   tallycam measure crates/ --kind apples --json --jobs 4"""
 
@@ -24,7 +25,7 @@ Examples:
 )
 @click.argument("photos", nargs=-1, required=True, metavar="PHOTO_OR_FOLDER...")
 def command(photos: tuple[str, ...], **given: Any) -> None:
-    """Count and measure the objects in photos.
+    """Count and measure the objects in photos, or in a video of a walk along a stack.
 
     Points are pixels of the upright, full-size photo. Numbers may have a decimal point or comma, and lengths and masses
     a unit, as in 16ft. Without one, a SIZE is in cm for logs and fish and in mm otherwise; with --units imperial, M is
@@ -34,12 +35,12 @@ def command(photos: tuple[str, ...], **given: Any) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from .measuring import run
     from .measuring.files import make_folder
-    from .measuring.order import Order, photos_in, unused_flags
+    from .measuring.order import Order, is_video, photos_in, unused_flags
 
     fronts, backs = list(photos_in(photos)), list(photos_in(given["back"]))
     try:
         order = Order.of(given)
-        _check_grouping(given, len(fronts), len(backs))
+        _check_grouping(given, len(fronts), len(backs), any(map(is_video, fronts + backs)))
     except TallyError as error:
         raise click.UsageError(error.message) from error
     if unused := unused_flags(given, order.kind):
@@ -53,16 +54,21 @@ def command(photos: tuple[str, ...], **given: Any) -> None:
         roles += [(photo, "back") for photo in backs]
         all_measured = run.together(roles, given["on_photo"] - 1, order, given["jobs"])
     else:
-        all_measured = run.one_by_one(fronts, order, given["jobs"])
+        stills = [name for name in fronts if not is_video(name)]
+        outcomes = [run.together([(name, "along")], 0, order, given["jobs"]) for name in filter(is_video, fronts)]
+        all_measured = (not stills or run.one_by_one(stills, order, given["jobs"])) and all(outcomes)
     if not all_measured:
         sys.exit(1)
 
 
-def _check_grouping(given: dict[str, Any], fronts: int, backs: int) -> None:
+def _check_grouping(given: dict[str, Any], fronts: int, backs: int, filmed: bool) -> None:
     from ..pipeline.survey.sweep import MAX_PHOTOS
 
     joined = given["sweep"] or given["samples"] or backs
+    pointed = any(given[name] for name in ("ruler", "crate", "known_object", "add", "example", "not_example"))
     faults = (
+        (filmed and given["samples"], "A video is a walk along one stack, and cannot be a sample."),
+        (filmed and pointed, "A point is in one photo, and a video has many. Use the sheet or --stack-length."),
         (given["samples"] and (given["sweep"] or backs), "--samples does not go with --sweep or --back."),
         (backs and fronts > 1 and not given["sweep"], "With --back, give one photo of the front, or add --sweep."),
         (given["on_photo"] > (fronts + backs if joined else 1), "--on-photo must be one of the photos of one result."),

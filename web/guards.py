@@ -17,8 +17,8 @@ COOKIE = "tallycam"
 OPEN_TO_ALL = ("static", "screens.health", "screens.pair", "access.pair")
 PROXY_HEADERS = ("FORWARDED", "X_FORWARDED_FOR", "X_REAL_IP")
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; media-src blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",

@@ -16,6 +16,7 @@ from ..pipeline.core.errors import TallyError
 from ..pipeline.core.messages import Message
 from ..pipeline.core.serial import Json
 from ..pipeline.summary.method import dotted
+from ..pipeline.summary.overview import Overview
 from ..pipeline.summary.tables import objects_table
 from . import views
 from .context import body, client, services, uploaded, wanted_tallies
@@ -136,6 +137,25 @@ def picture(tally_id: str, photo_id: str, size: str) -> Response:
     tally = services().store.read(tally_id)
     jpeg = interactive.picture(services().worker, tally, tally.photo(photo_id), size)
     return current_app.response_class(jpeg, mimetype="image/jpeg", headers=FOR_GOOD)
+
+
+@routes.get("/tallies/<tally_id>/overview")
+def overview(tally_id: str) -> Json:
+    return views.overview(*_joined(tally_id))
+
+
+@routes.get("/tallies/<tally_id>/overview.jpg")
+def overview_picture(tally_id: str) -> Response:
+    return current_app.response_class(
+        interactive.overview(services().worker, *_joined(tally_id)), mimetype="image/jpeg"
+    )
+
+
+def _joined(tally_id: str) -> tuple[Tally, Overview]:
+    tally = services().store.get(tally_id)
+    if not (joined := Overview.of(report_of(tally).statement)):
+        raise TallyError("no_such_photo", "An overview needs two photos or more along the stack.")
+    return tally, joined
 
 
 @routes.get("/tallies/<tally_id>/log")

@@ -20,6 +20,7 @@ from ..pipeline.rules.terms import NO_MARKS
 from ..pipeline.summary.figures import Figure, brief, figure_groups, gaps_line, headline, lot_gaps
 from ..pipeline.summary.language import language, trn
 from ..pipeline.summary.method import dotted, hints, method_lines, terms_line
+from ..pipeline.summary.overview import Overview
 from ..pipeline.summary.tables import classes_table, objects_table, parts_table, sections_table
 from ..pipeline.survey.sources import PINNED
 from ..pipeline.tally.edits import Area
@@ -81,6 +82,7 @@ def view(tally: Tally, client: str, photo_id: object) -> Json:
         "shown": shown.id,
         "summary": statement and summary_json(statement),
         "doubtful": _doubtful(tally, statement.inventory) if statement else [],
+        "has_overview": bool(statement and Overview.of(statement)),
         "complete": bool(statement and statement.totals.complete),
         "warnings": list(_merged(tally, statement.warnings)) if statement else [],
     }
@@ -139,6 +141,19 @@ def _doubtful(tally: Tally, inventory: Inventory) -> list[Json]:
         {"photo": photo.id, "id": photo.object_key(name)}
         for photo, name in zip(photos, inventory.names(sightings), strict=True)
     ]
+
+
+def overview(tally: Tally, joined: Overview) -> Json:
+    """An object is its x, y and radius in the picture, its photo's place among `photos`, and its x and y there."""
+    seen = joined.statement.inventory.measured[joined.counted]
+    return {
+        "survey": tally.survey_key,
+        "size": joined.layout[1],
+        "photos": [photo.id for photo in tally.measured_photos],
+        "objects": np.c_[joined.circles_px, seen["photo"], seen["centre_px"]].round().astype(int).tolist(),
+        "missed": joined.missed_px.round(1).tolist(),
+        "gaps": joined.gaps_px,
+    }
 
 
 def _photo(photo: TallyPhoto) -> Json:

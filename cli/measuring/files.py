@@ -86,11 +86,12 @@ def _contents(report: Report) -> Iterator[tuple[str, bytes]]:
     from ...device.reports.csv_files import objects_csv
     from ...device.reports.pdf import tally_pdf
     from ...device.reports.workbook import workbook
-    from ...pipeline.summary.pictures import marked_up, overview, with_legend
+    from ...pipeline.summary.overview import Overview
+    from ...pipeline.summary.pictures import marked_up, with_legend
 
     result, photos = report.result, report.photos
-    if joined := overview(result, photos):
-        yield f".overview{PICTURE_ENDING}", _jpeg(joined)
+    if overview := Overview.of(result.statement):
+        yield f".overview{PICTURE_ENDING}", _jpeg(overview.picture(photos))
     for index, path in enumerate(photos):
         number = f".{index + 1:0{len(str(len(photos)))}}" * (len(photos) > 1)
         yield number + PICTURE_ENDING, _jpeg(with_legend(marked_up(result, index, path), result.statement))

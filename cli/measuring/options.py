@@ -87,7 +87,11 @@ SECTIONS = {
         _option("--known-object", "X,Y,MM", "A point on one object, and its diameter or length."),
         _option("--distance", "MM", "From the lens to the objects. The focal length comes from EXIF."),
         _option("--focal-px", "PX", "The focal length in pixels, for a photo without one."),
-        _one_of("--level", "under middle top", "Where the marker, ruler or rim lies against thick objects."),
+        _one_of(
+            "--level",
+            "under middle top",
+            "Where the marker, ruler or rim lies. For logs, middle is flush with the ends.",
+        ),
     ],
     "Several photos as one result": [
         _option("--sweep", None, "They overlap along one stack or table: each object counts once.", is_flag=True),

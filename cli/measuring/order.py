@@ -14,7 +14,7 @@ from ...pipeline.core.geometry import Point
 from ...pipeline.core.kind import Kind
 from ...pipeline.find.markers.sheet import checked_marker
 from ...pipeline.find.options import FindOptions, Mark
-from ...pipeline.imaging.header import SUFFIXES
+from ...pipeline.imaging.header import SUFFIXES, VIDEO_SUFFIXES
 from ...pipeline.rules import Terms
 from ...pipeline.rules.fields import Number
 from ...pipeline.rules.terms import FIELDS
@@ -67,6 +67,11 @@ def photos_in(names: Sequence[str]) -> Iterator[str]:
         except (OSError, ValueError):
             photos = []
         yield from map(str, sorted(photos, key=_by_number)) if photos else [name]
+
+
+def is_video(name: str) -> bool:
+    """Only a file that is named is taken as one, since the folders of iPhones have a short film beside each photo."""
+    return Path(name).suffix.lower() in VIDEO_SUFFIXES
 
 
 def _is_photo(path: Path) -> bool:

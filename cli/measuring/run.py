@@ -2,10 +2,12 @@
 
 import json
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -16,9 +18,12 @@ from ...pipeline.take import Take
 from ...pipeline.tally.lot import Lot
 from . import work
 from .files import Stems, write_new
-from .order import Order
+from .order import Order, is_video
 from .pool import in_order
 from .work import Failure, Printout, Task
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 Answer = TypeVar("Answer")
 
@@ -54,7 +59,35 @@ def one_by_one(photos: Sequence[str], order: Order, jobs: int) -> bool:
 
 
 def together(photos: Sequence[tuple[str, Role]], on_photo: int, order: Order, jobs: int) -> bool:
-    """Whether every photo was used. One that fails is reported, and the result is made of the others."""
+    """Whether every photo or video was used. One that fails is reported, and the result is made of the others."""
+    with tempfile.TemporaryDirectory() as scratch:
+        stills, failures = list[tuple[str, Role]](), []
+        for number, (name, role) in enumerate(photos):
+            parts = (
+                work.guarded(name, partial(_stills_of, name, Path(scratch, str(number)))) if is_video(name) else [name]
+            )
+            if isinstance(parts, Failure):
+                _show(parts, order)
+                failures.append(Notice("photo_failed", name=Path(name).name, reason=parts.error.notice))
+            else:
+                stills += [(part, role) for part in parts]
+        return _joined(stills, on_photo, order, jobs, failures, Path(photos[0][0]).stem) and not failures
+
+
+def _stills_of(video: str, folder: Path) -> list[str]:
+    from ...pipeline.imaging.video import write_stills
+
+    folder.mkdir()
+    with _progress() as progress:
+        task = progress.add_task("Picking frames", total=100)
+        return list(
+            map(str, write_stills(Path(video), folder, lambda done: progress.update(task, completed=int(100 * done))))
+        )
+
+
+def _joined(
+    photos: Sequence[tuple[str, Role]], on_photo: int, order: Order, jobs: int, failures: list[Notice], stem: str
+) -> bool:
     from ...pipeline.evaluate import evaluate
 
     names = [photo for photo, _ in photos]
@@ -62,7 +95,7 @@ def together(photos: Sequence[tuple[str, Role]], on_photo: int, order: Order, jo
         Task(photo, own if index == on_photo else _elsewhere(own, role))
         for index, ((photo, role), own) in enumerate(zip(photos, _with_own_stages(names, order), strict=True))
     ]
-    takes, failures = [], []
+    takes = []
     searched = _with_progress(in_order(work.found, tasks, jobs, work.died), len(tasks))
     for detections, task, (_, role) in zip(searched, tasks, photos, strict=True):
         if isinstance(detections, Failure):
@@ -75,11 +108,11 @@ def together(photos: Sequence[tuple[str, Role]], on_photo: int, order: Order, jo
 
     def conclude() -> Printout:
         result = evaluate(takes, order.kind, order.terms, notices=failures)
-        stem = Stems(order.out).new(order.details.name or Path(result.photo).stem)
-        return work.output_of(result, Task(result.photo, order, stem), as_sweep=True)
+        task = Task(result.photo, order, Stems(order.out).new(order.details.name or stem))
+        return work.output_of(result, task, as_sweep=True)
 
     _show(output := work.guarded(names[0], conclude), order)
-    return isinstance(output, Printout) and len(takes) == len(tasks)
+    return isinstance(output, Printout)
 
 
 def _elsewhere(order: Order, role: Role) -> Order:
@@ -102,13 +135,17 @@ def _with_progress(answers: Iterable[Answer], count: int) -> Iterator[Answer]:
     if count < 2 or not sys.stderr.isatty():
         yield from answers
         return
+    with _progress() as progress:
+        yield from progress.track(answers, count, description="Measuring")
+
+
+def _progress() -> "Progress":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as progress:
-        yield from progress.track(answers, count, description="Measuring")
+    console, hidden = Console(stderr=True, soft_wrap=True), not sys.stderr.isatty()
+    return Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty(), disable=hidden)
 
 
 def _show(output: Printout | Failure, order: Order) -> None:

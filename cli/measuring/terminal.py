@@ -21,6 +21,7 @@ from ...pipeline.tally.statement import Statement
 
 HINT_FLAGS = {
     "no_scale": Message("Put the sheet of `tallycam marker` in the photo, or give --ruler or --stack-length."),
+    "second_photo": Message("Give both with --sweep. If the sheet is flush with the ends, give --level middle."),
     "set_aside": Message("Give --keep-strays to count them."),
     "length_m": Message("Give --length."),
     "weight_kg": Message("Give --weight."),

@@ -25,11 +25,11 @@ def marker_pdf(paper: str = "A4") -> bytes:
         side_mm=sheet.side_mm,
     )
     for baseline, size_pt, text in (
-        (above - 14, 15, tr("Fix this sheet flush with the log ends")),
+        (above - 14, 15, tr("Fix this sheet to the stack")),
         (
             above - 8.5,
             9,
-            tr("Keep it flat and wholly in view. 20 cm in front of the ends, it can cost 10% of the volume."),
+            tr("Keep it flat, still and wholly in view. Take two photos, a step apart."),
         ),
         (above - 4, 9, tr("For fruit or fish, lay it flat on the table beside them.")),
         (below + 13, 9, tr("Print at 100%, and check with a tape: {lengths}.", lengths=lengths)),

@@ -9,7 +9,8 @@ from ...pipeline.core.messages import Message
 from ...pipeline.summary.figures import brief, figure_groups, headline, lot_gaps
 from ...pipeline.summary.language import tr, trn
 from ...pipeline.summary.method import dotted, method_lines, terms_line
-from ...pipeline.summary.pictures import marked_up, missed_note, no_number_note, overview
+from ...pipeline.summary.overview import Overview
+from ...pipeline.summary.pictures import marked_up, missed_note, no_number_note
 from ...pipeline.summary.tables import REMARKS, Table, classes_table, objects_table, parts_table, sections_table
 from ...pipeline.tally.statement import Statement
 from ..details import Issue
@@ -194,9 +195,14 @@ def _main_picture(pdf: Document, report: Report) -> None:
     classes = len(report.statement.classes)
     classes_mm = max(CHART_MM[1] + 10, 4.8 * classes + 27) * (0 < classes <= CLASSES_ON_TOP)
     room_mm = min(max(pdf.page_break_trigger - pdf.y - 9 - classes_mm - SIGNATURES_MM, 60), 135)
-    if joined := overview(report.result, report.photos):
-        pdf.picture(joined, room_mm)
-        _caption(pdf, tr("All photos joined. The last pages show each one, with its numbers."))
+    if overview := Overview.of(report.statement):
+        pdf.picture(overview.picture(report.photos), room_mm)
+        sentences = (
+            tr("All photos joined. The last pages show each one, with its numbers."),
+            tr("An amber band is a gap between photos.") * bool(overview.gaps_px),
+            missed_note() * bool(len(overview.missed_px)),
+        )
+        _caption(pdf, " ".join(filter(None, sentences)))
     else:
         pdf.picture(marked_up(report.result, 0, report.photos[0], PICTURE_PX, close=True), room_mm)
         _caption(pdf, _key(report.statement))

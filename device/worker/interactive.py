@@ -11,6 +11,7 @@ from ...pipeline.core.detections import Detection
 from ...pipeline.core.errors import TallyError
 from ...pipeline.core.geometry import Point, stacked
 from ...pipeline.core.kind import Kind
+from ...pipeline.summary.overview import Overview
 from .. import durable
 from ..store import Tally, TallyPhoto
 from .supervisor import Worker
@@ -38,10 +39,25 @@ def picture(worker: Worker, tally: Tally, photo: TallyPhoto, size: str) -> bytes
     if isinstance(photo.outcome, TallyError) and photo.outcome.code == "worker_died":
         raise photo.outcome  # Looking at the history must not kill the worker again.
     jpeg = cast(bytes, worker.ask("picture", photo.search.path, PICTURE_SIDES_PX[size]))
+    return _kept(worker, kept, jpeg)
+
+
+def overview(worker: Worker, tally: Tally, joined: Overview) -> bytes:
+    """Without its marks, so that it lasts as long as the survey."""
+    kept = tally.folder.pictures / f"overview-{tally.survey_key}.jpg"
+    with suppress(OSError):
+        return kept.read_bytes()
+    for old in kept.parent.glob("overview-*"):
+        old.unlink(missing_ok=True)
+    photos = joined.placed([photo.search.path for photo in tally.measured_photos])
+    return _kept(worker, kept, cast(bytes, worker.ask("overview", photos, *joined.layout)))
+
+
+def _kept(worker: Worker, file: Path, jpeg: bytes) -> bytes:
     with suppress(TallyError, OSError):
         worker.store.require_room()
-        kept.parent.mkdir(exist_ok=True)
-        durable.write(kept, jpeg)
+        file.parent.mkdir(exist_ok=True)
+        durable.write(file, jpeg)
     return jpeg
 
 

@@ -10,10 +10,11 @@ from PIL import Image
 
 from ...models import load_kind
 from ...pipeline.core.detections import Detection
-from ...pipeline.core.geometry import Point
+from ...pipeline.core.geometry import Floats, Point
 from ...pipeline.core.kind import Kind
 from ...pipeline.find import route, taps
 from ...pipeline.find.options import FindOptions
+from ...pipeline.imaging.overview import PlacedPhoto, mosaic
 from ...pipeline.imaging.photo import Photo
 from .. import durable
 from .memory import require_memory_for
@@ -71,4 +72,9 @@ def picture(path: Path, long_side_px: int) -> bytes:
     return jpeg.getvalue()
 
 
-JOBS = (warm_up, find, outline_at, save_as_kind, picture)
+def overview(photos: Sequence[PlacedPhoto], to_picture: Floats, size: tuple[int, int]) -> bytes:
+    mosaic(photos, to_picture, size).save(jpeg := io.BytesIO(), "JPEG", quality=80)
+    return jpeg.getvalue()
+
+
+JOBS = (warm_up, find, outline_at, save_as_kind, picture, overview)

@@ -137,6 +137,8 @@ class Detections:
     seconds: Mapping[str, float] = field(default_factory=dict)
     missed: tuple[Floats, ...] = ()
     """Patches of a stack's face that no outline explains. Each is filled with discs, as rows of x, y and radius."""
+    refined_by: str = ""
+    """The stage that drew the edges, which tells how true they are."""
 
     def to_json(self) -> Json:
         return {
@@ -148,6 +150,7 @@ class Detections:
             "warnings": [notice.stored() for notice in self.warnings],
             "model_version": self.model_version,
             "seconds": dict(self.seconds),
+            "refined_by": self.refined_by,
             "missed": list(map(points_to_json, self.missed)),
         }
 
@@ -163,4 +166,5 @@ class Detections:
             stored["model_version"],
             stored["seconds"],
             tuple(np.array(patch, np.float64) for patch in stored.get("missed", ())),
+            stored.get("refined_by", ""),
         )

@@ -12,6 +12,7 @@ from ..core.errors import TallyError
 from ..core.kind import Kind, Recipe
 from ..imaging.photo import Photo
 from .markers.behind import clear_of_markers
+from .markers.paper import as_printed
 from .markers.search import find_markers
 from .missed import missed_patches
 from .options import FindOptions
@@ -57,6 +58,8 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
                 raise TallyError("too_many_objects", most=MAX_OBJECTS, things=kind.named())
         with _timed(seconds, "markers"):
             markers, unread = find_markers(photo, options.marker, scene.objects)
+            printed = [as_printed(photo, marker) for marker in markers]
+            markers, unread = tuple(each for each, _ in printed), sum((told for _, told in printed), unread)
             objects, hiding = clear_of_markers(photo, scene.objects, markers, kind)
         with _timed(seconds, "finish"):
             scene = add_tapped(replace(scene, objects=completed(objects, kind, photo.info)))
@@ -65,7 +68,9 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             warnings = scene.warnings + warnings_for(scene) + unread + hiding
             missed = missed_patches(scene, markers)
     info = replace(photo.info, focal_px=options.focal_px or photo.info.focal_px)
-    return Detections(info, kind.name, options.method, objects, markers, warnings, kind.version, seconds, missed)
+    return Detections(
+        info, kind.name, options.method, objects, markers, warnings, kind.version, seconds, missed, recipe.refine
+    )
 
 
 def _recipe(kind: Kind, options: FindOptions) -> Recipe:

@@ -23,6 +23,7 @@ MAX_FILE_BYTES = 100_000_000
 MAX_PIXELS = 250_000_000
 FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF")
 SUFFIXES = {".avif", ".heic", ".heif", ".hif", ".jfif", ".jpeg", ".jpg", ".mpo", ".png", ".tif", ".tiff", ".webp"}
+VIDEO_SUFFIXES = {".m4v", ".mov", ".mp4"}
 RAW_SUFFIXES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".raf", ".rw2"}
 DECODER_BYTES_A_PIXEL = {"HEIF": 7.5, "AVIF": 9.5, "WEBP": 16.0, "PNG": 4.0, "TIFF": 4.0}
 COEFFICIENT_BYTES = 2.2

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -37,10 +38,11 @@ def photograph_apples(
     layers: float = 2.5,
     marker_on_top: bool = True,
     focal_mm: int = 26,
+    step_mm: float = 0,
 ) -> Shot:
     """Spheres of about 75 mm. Of a heap, only those that show are in the truth.
 
-    The marker sheet lies on the table, or on top of a heap.
+    The marker sheet lies on the table, or on top of a heap. `step_mm` moves the camera to the right, still facing them.
     """
     rng = np.random.default_rng([seed, 0])
     radii = rng.normal(37.5, 3.2, count).clip(28, 48)
@@ -54,6 +56,8 @@ def photograph_apples(
     bounds = [centres + side * radii[:, None] * (1, 1, 0) for side in (-1, 1)]
     everything = np.concatenate([*bounds, *(placard.paper_mm for placard in placards)])
     camera = Pinhole(size, (0, 0), 3 * float(np.ptp(everything)), slant_deg, focal_mm).framing(everything)
+    yaw_deg = camera.slant_deg[0] - math.degrees(step_mm / camera.distance_mm)
+    camera = replace(camera, slant_deg=(yaw_deg, camera.slant_deg[1]))
 
     order = np.argsort(-np.linalg.norm(centres - camera.position, axis=1))
     patches, radii = _silhouettes(centres[order], radii[order], camera), radii[order]

@@ -1,13 +1,16 @@
-"""A pinhole camera. The world is in millimetres: x right, y down, and z away through the objects' plane, z = 0."""
+"""A camera. The world is in millimetres: x right, y down, and z away through the objects' plane, z = 0."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from ..core.geometry import Floats, Point, Points
 from ..imaging.header import equivalent_focal_px
+from ..imaging.photo import Pixels
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,13 @@ class Pinhole:
     distance_mm: float
     slant_deg: Point = (0.0, 0.0)
     """How far it is turned to the right, and down."""
-    focal_mm: int = 26
+    focal_mm: float = 26
     """The 35 mm equivalent."""
     roll_deg: float = 0.0
+    barrel: float = 0.0
+    """By what share the lens pulls the photo's corners in. Only `project` and `photographed` allow for it."""
+    shake_px: float = 0.0
+    """How far the picture moves while the shutter is open."""
 
     @property
     def focal_px(self) -> float:
@@ -47,7 +54,30 @@ class Pinhole:
     def project(self, points_mm: Floats) -> Points:
         """Points (..., 3) as pixels. Those behind the camera go far outside the photo."""
         seen = (points_mm - self.position) @ self._projection.T
-        return np.asarray(seen[..., :2] / np.maximum(seen[..., 2:], 1))
+        straight, half = seen[..., :2] / np.maximum(seen[..., 2:], 1), np.array(self.size) / 2
+        if not self.barrel:
+            return np.asarray(straight)
+        out = np.linalg.norm(straight - half, axis=-1, keepdims=True) / np.linalg.norm(half)
+        return np.asarray(half + (straight - half) * self._pull(out))
+
+    def _pull(self, out: Floats) -> Floats:
+        """Brown's model, in half diagonals. Far outside the photo it would fold back."""
+        return np.asarray(1 - self.barrel * np.minimum(out * (1 - self.barrel), 1.2) ** 2)
+
+    def photographed(self, paint: Callable[["Pinhole"], Pixels]) -> Pixels:
+        """`paint` draws what a camera with a perfect lens would see."""
+        if self.barrel:
+            width, height = (2 * math.ceil(side / 2 / (1 - self.barrel)) for side in self.size)
+            focal_mm = self.focal_px / equivalent_focal_px(1, width, height)
+            wider = paint(replace(self, size=(width, height), focal_mm=focal_mm, barrel=0))
+            x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) + 0.5 - side / 2 for side in self.size))
+            out = np.linspace(0, 1 / (1 - self.barrel), 256)
+            push = np.interp(np.hypot(x, y) * 2 / math.hypot(*self.size), out * self._pull(out), 1 / self._pull(out))
+            x, y = ((way * push + side / 2 - 0.5).astype(np.float32) for way, side in ((x, width), (y, height)))
+            pixels = cv2.remap(wider, x, y, cv2.INTER_LINEAR)
+        else:
+            pixels = paint(self)
+        return cv2.blur(pixels, (2 * round(self.shake_px / 2) + 1, 1)) if self.shake_px else pixels
 
     def view_of(self, patches: Floats) -> Floats:
         """The homography from each flat patch to the photo. A patch's rows are its two axes and its origin."""

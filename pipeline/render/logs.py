@@ -16,7 +16,7 @@ from .canvas import Sprite, finish
 from .cover import uncovered
 from .placard import PAPER, SHEET, Placard
 from .shot import Shot, as_found
-from .stack import PACKING, Woodpile, build_stack
+from .stack import PACKING, SET_BACK_MM, Woodpile, build_stack
 from .wood import SPECIES, Species, end_sprite, side_sprites
 
 LOG_LENGTH_MM = 3000
@@ -52,11 +52,10 @@ def photograph_stack(
     return photograph(stack, camera, placards)
 
 
-def long_stack(length_m: float, seed: int = 0, jut_mm: float = 25) -> Woodpile:
+def long_stack(length_m: float, seed: int = 0, jut_mm: float = 25, set_back_share: float = 0) -> Woodpile:
     height_mm, mean_end_mm2 = 2200, math.pi * 110**2 * 1.12
-    return build_stack(
-        round((length_m * 1000 - height_mm) * height_mm * PACKING / mean_end_mm2), seed, height_mm, jut_mm=jut_mm
-    )
+    count = round((length_m * 1000 - height_mm) * height_mm * PACKING / mean_end_mm2)
+    return build_stack(count, seed, height_mm, jut_mm=jut_mm, set_back_share=set_back_share)
 
 
 def photograph_walk(
@@ -67,35 +66,50 @@ def photograph_walk(
     *,
     overlap: float = 0.6,
     jut_mm: float = 25,
+    set_back_share: float = 0,
+    proud_mm: float = 0,
+    barrel: float = 0,
 ) -> Iterator[Shot]:
     """Photos along `long_stack(length_m, seed)` from left to right, by a hand that wavers. The first has the marker."""
-    stack, rng = long_stack(length_m, seed, jut_mm), np.random.default_rng([seed, 1])
+    stack, rng = long_stack(length_m, seed, jut_mm, set_back_share), np.random.default_rng([seed, 1])
     low, high = stack.rings_mm.min(axis=(0, 1)), stack.rings_mm.max(axis=(0, 1))
-    placards = [Placard((low[0] + 1500, -500, 0))] * marker
+    placards = [Placard((low[0] + 1500, -500, -proud_mm))] * marker
     x, phase = low[0] + 1200, rng.uniform(0, 7)
     while True:
         distance_mm = 4000 + 700 * math.sin(x / 2500 + phase) + rng.normal(0, 120)
         yaw_deg, pitch_deg, roll_deg = rng.normal((0, 5, 0), (5, 2, 1.2)).tolist()
         camera = Pinhole(size, (x, low[1] / 2 + rng.normal(0, 50)), distance_mm, (yaw_deg, pitch_deg), 26, roll_deg)
-        yield photograph(stack, camera, placards)
+        yield photograph(stack, replace(camera, barrel=barrel), placards)
         if x > high[0] - 1300:
             return
         x += (1 - overlap) * size[0] * distance_mm / camera.focal_px * rng.uniform(0.8, 1.2)
 
 
 def photograph(stack: Woodpile, camera: Pinhole, placards: Sequence[Placard] = ()) -> Shot:
-    """Any view of a stack. An outline is the whole end, also where a neighbour that juts out hides a sliver of it."""
+    """Any view of a stack. Neighbours hide an end that is set far back; a sliver that they hide of another stays."""
     centres = camera.project(stack.patches[:, 2])
     near = np.flatnonzero((np.abs(centres / camera.size - 0.5) < 0.9).all(axis=1))
     papers = [placard.paper_px(camera) for placard in placards]
     rings = camera.project(stack.rings_mm[near])
     seen = {
-        int(index): as_found(ring, uncovered(ring, papers), camera.size)
+        int(index): as_found(ring, uncovered(ring, [*papers, *_in_the_way(stack, camera, int(index))]), camera.size)
         for index, ring in zip(near, rings, strict=True)
     }
     markers = [placard.marker(camera) for placard in placards]
-    shot = Shot.of("logs", camera, seen, stack.diameters_mm, markers, partial(_paint, stack, camera, placards))
+    paint = partial(camera.photographed, partial(_paint, stack, placards=placards))
+    shot = Shot.of("logs", camera, seen, stack.diameters_mm, markers, paint)
     return replace(shot, trace_wood=partial(_wood_rings, stack, camera, shot.ids))
+
+
+def _in_the_way(stack: Woodpile, camera: Pinhole, index: int) -> list[Points]:
+    """The sides of the logs round this one, as far back as its end."""
+    origins = stack.patches[:, 2]
+    if origins[index, 2] < SET_BACK_MM:
+        return []
+    near = (np.abs(origins - origins[index])[:, :2].max(axis=1) < 2 * SET_BACK_MM) & (origins[:, 2] < SET_BACK_MM)
+    fronts = stack.rings_mm[near]
+    sides = camera.project(np.concatenate([fronts, fronts * (1, 1, 0) + (0, 0, SET_BACK_MM)], axis=1))
+    return [cv2.convexHull(side.astype(np.float32))[:, 0].astype(np.float64) for side in sides]
 
 
 def _wood_rings(stack: Woodpile, camera: Pinhole, ids: Indices) -> Points:

@@ -20,13 +20,13 @@ PAPER = np.divide(SHEET.paper_mm, SHEET.side_mm)
 
 
 @cache
-def sheet_sprite() -> Sprite:
+def sheet_sprite(printed_share: float = 1) -> Sprite:
     """The marker runs from −1 to 1."""
     black = np.kron([[cell == "#" for cell in row] for row in SHEET.rows], np.ones((CELL_PX, CELL_PX)))
-    margin = (1024 - len(black)) // 2
+    margin = (round(1024 / printed_share) - len(black)) // 2
     grey = 236 - 210 * np.pad(black, margin)
     reach = len(grey) / len(black)
-    steps = np.abs(np.linspace(-reach, reach, len(grey)))
+    steps = np.abs(np.linspace(-reach, reach, len(grey))) * printed_share
     return Sprite.of(
         np.dstack([grey.astype(np.float32)] * 3), np.outer(steps < PAPER[1], steps < PAPER[0]).astype(np.float32), reach
     )
@@ -38,6 +38,8 @@ class Placard:
     side_mm: float = SHEET.side_mm
     lean: tuple[float, float] = (0.0, 0.0)
     """How much z grows along x and along y."""
+    printed_share: float = 1.0
+    """How much a printer has shrunk the marker on its paper."""
 
     @property
     def _patch(self) -> Floats:
@@ -50,10 +52,17 @@ class Placard:
         return on_patches(self._patch, SQUARE * PAPER)
 
     def marker(self, camera: Pinhole) -> Marker:
-        return Marker(SHEET_DICTIONARY, SHEET.id, camera.project(on_patches(self._patch, SQUARE)), self.side_mm)
+        return Marker(
+            SHEET_DICTIONARY,
+            SHEET.id,
+            camera.project(on_patches(self._patch, SQUARE * self.printed_share)),
+            self.side_mm,
+        )
 
     def paper_px(self, camera: Pinhole) -> Points:
         return camera.project(self.paper_mm)
 
     def paste(self, canvas: Pixels, camera: Pinhole) -> None:
-        sheet_sprite().paste(canvas, camera.view_of(self._patch))
+        sheet_sprite(self.printed_share).paste(
+            canvas, camera.view_of(self._patch * [[self.printed_share], [self.printed_share], [1]])
+        )

@@ -66,7 +66,7 @@ class Shot:
     def save(self, path: Path) -> Path:
         """Write it as a camera would, with its focal length."""
         exif = Image.Exif()
-        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = self.camera.focal_mm
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = round(self.camera.focal_mm)
         Image.fromarray(self.pixels).save(path, quality=90, exif=exif.tobytes())
         return path
 

@@ -16,6 +16,7 @@ PACKING = 0.74
 END_SLOPE = 1.4
 OVALNESS_SD = 0.022
 CUT_TILT_SD = 0.025
+SET_BACK_MM = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,7 @@ def build_stack(
     diameter_mm: float = 220,
     spread: float = 0.24,
     jut_mm: float = 25,
+    set_back_share: float = 0,
 ) -> Woodpile:
     """`spread` is the standard deviation of the log of a diameter, and `jut_mm` that of how far an end stands out.
 
@@ -67,6 +69,7 @@ def build_stack(
     axes = np.stack([np.c_[turns.real, turns.imag], np.c_[-turns.imag, turns.real]], axis=1) @ ovals
     tilted = np.concatenate([axes, axes @ rng.normal(0, CUT_TILT_SD, (count, 2, 1))], axis=2)
     origins = np.c_[centres, rng.normal(0, jut_mm, count)]
+    origins[np.random.default_rng([seed, 4]).random(count) < set_back_share, 2] = SET_BACK_MM
     outlines = np.stack([end_outline(rng) for _ in range(LOOKS)])
     return Woodpile(
         seed,

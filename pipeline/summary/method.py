@@ -53,6 +53,9 @@ def terms_line(statement: Statement) -> str:
     return dotted(terms_parts(statement))
 
 
+NOTABLE_BARREL = 0.02
+
+
 def hints(statement: Statement) -> Iterator[Notice]:
     """What the user could still give, where no warning asks for it."""
     totals, terms = statement.totals, statement.terms
@@ -60,6 +63,10 @@ def hints(statement: Statement) -> Iterator[Notice]:
         yield Notice("no_scale")
     if totals.volume_unit and not terms.length_m:
         yield Notice("length_m", text=tr("A volume needs the logs' length."))
+    if any(camera.scale and camera.scale.depth_guessed for camera in statement.cameras) and not any(
+        notice.code == "no_parallax" for notice in statement.warnings
+    ):
+        yield Notice("second_photo", text=said("hint.second_photo"))
     if totals.heap and not terms.weight_kg:
         yield Notice("weight_kg", text=said("hint.layout"))
     if statement.scale and statement.kind.trade == "fish" and totals.seen_mass_kg is None and not terms.species:
@@ -106,6 +113,9 @@ def scale_line(statement: Statement) -> str:
     sentences = (
         tr("From {sources}: {size:.3g} mm a pixel.", sources=sources, size=scales[0].mm_per_px),
         tr("A slant of {slant:.0f}° is corrected.", slant=slant_deg) * (slant_deg >= 2),
+        tr("The lens's barrel is corrected.") * any(scale.barrel[0] > NOTABLE_BARREL for scale in scales),
+        tr("Each is sized at its own distance.") * bool(statement.inventory.survey.objects["place"][:, 2].any()),
+        tr("The sheet is taken as flush with the ends, and may not be.") * any(scale.depth_guessed for scale in scales),
         tr("Lengths are within ±\u00a0{share:.1%} nine times in ten.", share=uncertainty),
         tr("Each ± is such a range, from the scale alone."),
     )

@@ -1,14 +1,13 @@
 """A result's photos, with its objects outlined, numbered and coloured by class."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from ..core.geometry import closed, stacked
+from ..core.geometry import closed
 from ..imaging.markup import Line, Shape, captioned, cropped, drawn_on, hatch
-from ..imaging.overview import PlacedPhoto, mosaic
 from ..rules.bands import COLOURS, UNSIZED_COLOUR
 from ..tally.statement import Statement
 from .figures import gaps_line, headline
@@ -65,24 +64,6 @@ def no_number_note(statement: Statement) -> str:
     if len(statement.cameras) > 1:
         return tr("What has no number is left out, or counted in another photo.")
     return tr("Grey outlines with no number are left out.")
-
-
-def overview(result: Result, paths: Sequence[Path]) -> Image.Image | None:
-    """The photos along the stack as one picture, if there are several."""
-    swept = {photo: camera for photo, camera in enumerate(result.statement.cameras) if camera.face == 0}
-    if len(swept) < 2:
-        return None
-    return mosaic(
-        [
-            PlacedPhoto(
-                paths[photo],
-                camera.photo,
-                camera.to_plane,
-                stacked([each.outline for each in _measured_in(result, photo)]),
-            )
-            for photo, camera in swept.items()
-        ]
-    )
 
 
 def _measured_in(result: Result, photo: int) -> Iterator[OutlinedObject]:

@@ -1,5 +1,6 @@
 """Where a photo was taken from: the map from its pixels to the objects' plane, in millimetres if there is a scale."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Literal, get_args
@@ -9,9 +10,11 @@ import numpy as np
 from ..core.detections import PhotoInfo
 from ..core.errors import TallyError
 from ..core.geometry import Floats, Points
-from ..core.homography import local_zoom, mapped
+from ..core.homography import local_zoom
+from ..core.lens import NO_BARREL, Barrel, Lens
 from ..core.messages import Notice
 from ..core.serial import Json, points_from_json, points_to_json
+from .vantage import Vantage
 
 Source = Literal["crate", "stack_length", "ruler", "object", "marker", "saved", "distance"]
 BY_TRUST: tuple[Source, ...] = get_args(Source)
@@ -40,6 +43,24 @@ class Scale:
     level: Level = "under"
     heap_lift: float = 0.0
     """How many half-thicknesses higher than `level` says the measured objects lie, because they are heaped."""
+    barrel: Barrel = NO_BARREL
+    """Of the lens. The homography is from pixels that have been straightened for it."""
+    depth_guessed: bool = False
+    """The sheet may hang in front of the objects, which a second photo would show."""
+
+    @classmethod
+    def of(cls, vantage: Vantage, source: Source, uncertainty: float, *, depth_guessed: bool = False) -> "Scale":
+        """Where the vantage's plane runs through the objects' middles."""
+        size, barrel = vantage.lens
+        aside = math.dist(vantage.on_plane(np.divide(size, 2)), vantage.place[:2])
+        slant_deg = math.degrees(math.atan2(aside, vantage.place[2]))
+        return cls(
+            vantage.homography, size, source, uncertainty, vantage.place, slant_deg, "middle", 0, barrel, depth_guessed
+        )
+
+    @property
+    def vantage(self) -> Vantage:
+        return Vantage(self.homography, Lens(self.photo_size, self.barrel), self.lens_mm)
 
     @classmethod
     def square_on(cls, mm_per_px: float, photo_size: tuple[int, int], uncertainty: float = 0.01) -> "Scale":
@@ -54,10 +75,10 @@ class Scale:
 
     def to_mm(self, points_px: Points) -> Points:
         """Where points (..., 2) of the photo lie in the plane. For the sizes of objects, see `true_rings`."""
-        return mapped(self.homography, points_px)
+        return self.vantage.on_plane(points_px)
 
     def to_px(self, points_mm: Points) -> Points:
-        return mapped(np.linalg.inv(self.homography), points_mm)
+        return self.vantage.in_photo(points_mm)
 
     def resized(self, photo_size: tuple[int, int]) -> "Scale | None":
         """The scale of the same view at another resolution. None if the shape differs, as it is then another view."""
@@ -67,7 +88,12 @@ class Scale:
         return replace(self, homography=self.homography @ np.diag([across, down, 1]), photo_size=photo_size)
 
     def to_json(self) -> Json:
-        summary = {"mm_per_px": self.mm_per_px, "photo_size": list(self.photo_size), "lens_mm": list(self.lens_mm)}
+        summary = {
+            "mm_per_px": self.mm_per_px,
+            "photo_size": list(self.photo_size),
+            "lens_mm": list(self.lens_mm),
+            "barrel": list(self.barrel),
+        }
         return asdict(self) | summary | {"homography": self.homography.tolist()}
 
     @classmethod
@@ -80,10 +106,22 @@ class Scale:
                 float(stored.get(name, 0)) for name in ("uncertainty", "slant_deg", "heap_lift")
             )
             source, level = stored["source"], stored["level"]
-            finite = np.isfinite([*np.linalg.inv(homography).ravel(), x, y, uncertainty, slant_deg, lift]).all()
+            k1, k2 = map(float, stored.get("barrel", NO_BARREL))
+            finite = np.isfinite([*np.linalg.inv(homography).ravel(), x, y, uncertainty, slant_deg, lift, k1, k2]).all()
             if not (finite and min(width, height, distance) > 0 and source in BY_TRUST and level in get_args(Level)):
                 raise ValueError("not a scale")
-            return cls(homography, (width, height), source, uncertainty, (x, y, distance), slant_deg, level, lift)
+            return cls(
+                homography,
+                (width, height),
+                source,
+                uncertainty,
+                (x, y, distance),
+                slant_deg,
+                level,
+                lift,
+                (k1, k2),
+                bool(stored.get("depth_guessed")),
+            )
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise TallyError("bad_scale.saved") from error
 
@@ -98,8 +136,7 @@ class Camera:
     """The front of a stack, its back and each sample are a face."""
     stretch: int
     """The photos of a face that hang together. Places can be compared only within one stretch."""
-    to_plane: Floats
-    """From pixels to the places of the face's objects."""
+    vantage: Vantage
     scale: Scale | None
     references_px: tuple[Points, ...]
     """The markers, ruler and crate in the photo, as lines to draw."""
@@ -113,7 +150,7 @@ class Camera:
     def to_json(self) -> Json:
         return vars(self) | {
             "photo": asdict(self.photo),
-            "to_plane": self.to_plane.tolist(),
+            "vantage": self.vantage.to_json(),
             "scale": self.scale and self.scale.to_json(),
             "references_px": list(map(points_to_json, self.references_px)),
             "notices": [notice.stored() for notice in self.notices],
@@ -123,7 +160,7 @@ class Camera:
     def from_json(cls, stored: Json) -> "Camera":
         read: Json = {
             "photo": PhotoInfo(**stored["photo"]),
-            "to_plane": np.array(stored["to_plane"], np.float64),
+            "vantage": Vantage.from_json(stored["vantage"]),
             "scale": stored["scale"] and Scale.from_json(stored["scale"]),
             "references_px": tuple(map(points_from_json, stored["references_px"])),
             "notices": tuple(map(Notice.from_stored, stored["notices"])),

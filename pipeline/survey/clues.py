@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..core.detections import Detection, PhotoInfo
 from ..core.geometry import Floats, Mask, Points, areas, moments, stacked
 from ..core.homography import similarity
+from ..core.lens import Lens
 
 Complexes = NDArray[np.complexfloating[Any, Any]]
 
@@ -46,14 +47,17 @@ class Ellipses:
     shares_in_sight: Floats
 
     @classmethod
-    def of(cls, objects: Sequence[Detection]) -> "Ellipses":
-        rings = stacked([found.outline if found.whole is None else found.whole for found in objects])
+    def of(cls, objects: Sequence[Detection], lens: Lens | None = None) -> "Ellipses":
+        """With a lens, in straightened pixels."""
+        straightened = lens.straightened if lens else np.asarray
+        rings = straightened(stacked([found.outline if found.whole is None else found.whole for found in objects]))
         centres, covariances = moments(rings)
         radii = np.maximum(np.sqrt(areas(rings) / np.pi), 1)
         clear = np.array([not (found.cut_off or found.hidden or found.whole is None) for found in objects], bool)
         shares = np.ones(len(radii))
         hidden = [index for index, found in enumerate(objects) if found.hidden]
-        shares[hidden] = areas(stacked([objects[index].outline for index in hidden])) / (np.pi * radii[hidden] ** 2)
+        shown = straightened(stacked([objects[index].outline for index in hidden]))
+        shares[hidden] = areas(shown) / (np.pi * radii[hidden] ** 2)
         return cls(centres, covariances, radii, clear & (radii > 1), shares)
 
     @property

@@ -14,6 +14,7 @@ import numpy as np
 from ..core.detections import Detections
 from ..core.geometry import Floats, Indices, Points, directions
 from ..core.homography import fitted, local_zoom, mapped, similarity
+from ..core.lens import Lens
 from .clues import Ellipses
 
 MIN_SHARED = 8
@@ -32,11 +33,12 @@ MAX_ZOOM = 3.0
 ATTEMPTS = ((0, 1.0), (0, 0.4), (20, 1.0), (-20, 1.0), (90, 1.0), (-90, 1.0), (180, 1.0))
 """A turn in degrees, since a camera that points straight down does not know which way is up; and how much an offset
 in x counts, since an end that juts out seems to move sideways as one walks past it."""
+UPRIGHT_ATTEMPTS = 2
 MAX_PAIRS_AT_ONCE = 1_000_000
 
 
-Overlaps = dict[tuple[bytes, bytes], Floats | None]
-"""What `overlay` gave, by the digests of the two constellations."""
+Overlaps = dict[tuple[bytes, bytes, bool], Floats | None]
+"""What `overlay` gave, by the digests of the two constellations and whether the later attempts were made."""
 
 
 def nearest(points: Floats, others: Floats, count: int = 1) -> Indices:
@@ -60,8 +62,8 @@ class Constellation:
     size: Points
 
     @classmethod
-    def of(cls, detections: Detections) -> "Constellation":
-        seen = Ellipses.of([found for found in detections.objects if not found.stray and found.whole is not None])
+    def of(cls, detections: Detections, lens: Lens | None = None) -> "Constellation":
+        seen = Ellipses.of([found for found in detections.objects if not found.stray and found.whole is not None], lens)
         return cls(seen.centres, seen.radii, np.array([detections.photo.width, detections.photo.height], float))
 
     @property
@@ -118,11 +120,11 @@ class _Overlay:
     sizes_agree: bool
 
 
-def overlay(first: Constellation, second: Constellation) -> Floats | None:
+def overlay(first: Constellation, second: Constellation, attempts: slice = slice(None)) -> Floats | None:
     """The homography from the first photo to the second, if they surely overlap."""
     if min(len(first.radii), len(second.radii)) < MIN_SHARED:
         return None
-    for turn_deg, x_weight in ATTEMPTS:
+    for turn_deg, x_weight in ATTEMPTS[attempts]:
         squeeze = np.diag([x_weight, 1, 1])
         turn = squeeze @ similarity(np.exp(1j * np.radians(turn_deg)))
         one, other = first.through(turn), second.through(squeeze)

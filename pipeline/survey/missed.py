@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.geometry import Floats, Indices, Mask
-from ..core.homography import local_zoom, mapped
 from ..find.circles import Circles, overlap, pairs_within
 from .camera import Camera
 from .record import MISSED, Rows
@@ -29,8 +28,7 @@ def missed_in_all(
     shown, marked = np.ones((2, len(discs)))
     for photo, camera in enumerate(cameras):
         others = np.flatnonzero(kept & (stretches == camera.stretch) & (discs["photo"] != photo))
-        places_px = mapped(np.linalg.inv(camera.to_plane), discs["disc"][others, :2])
-        shown[others] += ((places_px > 0) & (places_px < (camera.photo.width, camera.photo.height))).all(axis=1)
+        shown[others] += camera.vantage.shows(discs["disc"][others]) > 0
         marked[others] += _covered(discs["disc"][others], discs["disc"][discs["photo"] == photo])
     kept &= 2 * marked >= shown
     for photo in np.unique(discs["photo"]):
@@ -59,8 +57,8 @@ def _covered(discs: Circles, by: Circles) -> Mask:
 
 def _placed(patches: Sequence[Floats], photo: int, camera: Camera) -> Rows:
     discs_px = np.concatenate(patches)
-    discs, centres = np.zeros(len(discs_px), MISSED), discs_px[:, :2]
+    discs = np.zeros(len(discs_px), MISSED)
     discs["photo"], discs["patch"] = photo, np.repeat(np.arange(len(patches)), list(map(len, patches)))
     discs["disc_px"] = discs_px
-    discs["disc"] = np.c_[mapped(camera.to_plane, centres), discs_px[:, 2] * local_zoom(camera.to_plane, centres)]
+    discs["disc"] = camera.vantage.circles_on_plane(discs_px)
     return discs

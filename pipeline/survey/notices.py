@@ -20,7 +20,7 @@ MAX_UNCERTAINTY = 0.06
 def about_scale(scale: Scale) -> Iterator[Notice]:
     if scale.slant_deg > MAX_SLANT_DEG:
         yield Notice("steep_slant", slant_deg=scale.slant_deg)
-    if scale.uncertainty > MAX_UNCERTAINTY:
+    if scale.uncertainty > MAX_UNCERTAINTY and not scale.depth_guessed:
         yield Notice("uncertain_scale", share=scale.uncertainty)
 
 
@@ -31,10 +31,10 @@ def about_markers(markers: Sequence[Marker], log_scales: Floats) -> Iterator[Not
         yield Notice("scales_disagree.markers", share=spread)
 
 
-def disagreement(used: Source, other: Scale, ratio: float) -> Iterator[Notice]:
-    """The other scale would make sizes `ratio` times as large."""
-    if abs(math.log(ratio)) > max(MIN_DISAGREEMENT, min(1.5 * other.uncertainty, 0.1)):
-        names = {"used": Message(f"source.{used}"), "other": Message(f"source.{other.source}")}
+def disagreement(used: Source, other: Source, ratio: float, uncertainty: float) -> Iterator[Notice]:
+    """The other source, which has this uncertainty, would make sizes `ratio` times as large."""
+    if abs(math.log(ratio)) > max(MIN_DISAGREEMENT, min(1.5 * uncertainty, 0.1)):
+        names = {"used": Message(f"source.{used}"), "other": Message(f"source.{other}")}
         yield Notice(
             "scales_disagree.larger" if ratio > 1 else "scales_disagree.smaller", **names, share=abs(ratio - 1)
         )

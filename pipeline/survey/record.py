@@ -38,7 +38,7 @@ OBJECT = np.dtype(
 )
 """One physical object, sized from the sighting that it is `measured_in`. Sizes are NaN where they are not known.
 
-`place` and `radius` are in the units of its cameras' `to_plane`, and z is 0 while all objects lie in one plane.
+`place` and `radius` are in the space of its cameras' vantages.
 `fork_share` is a fish's fork length over its total length, and `bark_share` the part of a log's diameter that is bark.
 """
 MISSED = np.dtype([("photo", "<i4"), ("patch", "<i4"), ("disc_px", "<f4", 3), ("disc", "<f8", 3)])

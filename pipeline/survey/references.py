@@ -10,6 +10,7 @@ from ..core.detections import Detection, Detections, Marker, PhotoInfo
 from ..core.geometry import Ellipse, Floats, Points, path_length, stacked
 from ..core.homography import mapped
 from ..core.kind import Kind
+from ..core.lens import Lens
 from ..core.messages import Notice
 from ..find.markers.sheet import sheet_of
 from .camera import Source
@@ -44,20 +45,23 @@ class Reference:
     """Where it lies, if it is something that was put beside or on the objects."""
 
 
-def rectangles(detections: Detections, sources: ScaleSources) -> tuple[Rectangle, ...]:
+def rectangles(detections: Detections, sources: ScaleSources, lens: Lens) -> tuple[Rectangle, ...]:
     """The crate or, without one, the largest markers. A marker is seldom level with a crate's rim."""
     frame = to_frame(detections.photo)
-    if sources.crate:
-        return (Rectangle(mapped(frame, sources.crate.ring), TAP_ERROR, crate_sides_mm(sources.crate)),)
+    if crate := sources.crate:
+        return (Rectangle(mapped(frame, lens.straightened(crate.ring)), TAP_ERROR, crate_sides_mm(crate)),)
     return tuple(
         Rectangle(
-            mapped(frame, marker.corners),
-            frame[0, 0]
-            * math.hypot(max(MARKER_CORNER_ERROR_PX, marker.corner_sd_px), MARKER_FLATNESS * side_px(marker)),
+            mapped(frame, lens.straightened(marker.corners)),
+            frame[0, 0] * corner_error_px(marker),
             (side_mm(marker, sources),) * 2,
         )
         for marker in sorted(detections.markers, key=side_px, reverse=True)[:MAX_MARKERS]
     )
+
+
+def corner_error_px(marker: Marker) -> float:
+    return math.hypot(max(MARKER_CORNER_ERROR_PX, marker.corner_sd_px), MARKER_FLATNESS * side_px(marker))
 
 
 def crate_sides_mm(crate: Crate) -> tuple[float, float]:
@@ -89,6 +93,7 @@ class References:
     kind: Kind
     clues: SlantClues
     pose: Floats
+    lens: Lens
 
     def read(self, sources: ScaleSources) -> list[Reference | Notice]:
         """In order of trust. A source that cannot be used here gives a notice that says why."""
@@ -109,7 +114,7 @@ class References:
         return found
 
     def _in_frame(self, points_px: Points) -> Points:
-        return mapped(to_frame(self.detections.photo), points_px)
+        return mapped(to_frame(self.detections.photo), self.lens.straightened(points_px))
 
     def _rectangles(self, source: Source) -> Reference:
         seen = self.clues.rectangles
@@ -122,7 +127,9 @@ class References:
         along = (1, 0) if source == "stack_length" else (1, 1)
 
         def log_mm(poses: Floats) -> Floats:
-            span = np.diff(mapped(self.clues.homographies(poses), ends), axis=-2)[..., 0, :]
+            span = np.diff(mapped(self.clues.homographies(poses), self.clues.straightened(poses, ends)), axis=-2)[
+                ..., 0, :
+            ]
             return np.asarray(np.log(length_mm / np.linalg.norm(span * along, axis=-1)))
 
         return Reference(source, log_mm, math.hypot(2**0.5 * TAP_ERROR / path_length(ends), TAPE_SD), place_px)
@@ -150,7 +157,10 @@ class References:
             size_px = path_length(found.midline)
         elif self.kind.form.is_long:
             size_px = float(np.ptp(found.whole @ (math.cos(whole.angle_rad), math.sin(whole.angle_rad))))
-        place, size = self._in_frame(found.centre[None]), size_px * to_frame(self.detections.photo)[0, 0]
+        place, size = (
+            self._in_frame(found.centre[None]),
+            size_px * to_frame(self.detections.photo)[0, 0] * self.lens.zoom(found.centre),
+        )
         return Reference(
             "object",
             lambda poses: math.log(known.size_mm / size) - self.clues.log_zooms(poses, place)[..., 0],

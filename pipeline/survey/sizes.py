@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..core.detections import Detection, PhotoInfo
-from ..core.geometry import Floats, Points, areas, moments, stacked
-from ..core.homography import mapped
+from ..core.geometry import Floats, Indices, Points, areas, moments, stacked
 from ..core.kind import Form
 from .camera import Camera
 from .record import IN_FRAME, OBJECT, SIGHTING, Rows
 from .solids import true_midlines, true_rings
 
 BATCH_POINTS = 100_000
+UNLIKE_SIZES = 0.12
 
 
 def sightings_of(detections: Sequence[Detection], photo: int, info: PhotoInfo) -> Rows:
@@ -30,14 +30,15 @@ def sightings_of(detections: Sequence[Detection], photo: int, info: PhotoInfo) -
     return sightings
 
 
-def objects_of(detections: Sequence[Detection], camera: Camera, form: Form) -> Rows:
-    """One that shows too little for a size has the place and radius of its visible part."""
+def objects_of(detections: Sequence[Detection], camera: Camera, form: Form, z: Floats) -> Rows:
+    """At these depths. One that shows too little for a size has the place and radius of its visible part."""
     objects, scale = np.zeros(len(detections), OBJECT), camera.scale
     sizes_mm = np.full((len(detections), 3), np.nan)
     for batch, rings_px in _batches([found.outline if found.whole is None else found.whole for found in detections]):
-        rings = true_rings(rings_px, scale, form) if scale else mapped(camera.to_plane, rings_px)
+        rings = true_rings(rings_px, scale, form) if scale else camera.vantage.on_plane(rings_px)
         (centres, covariances), area = moments(rings), areas(rings)
-        objects["place"][batch, :2], objects["radius"][batch] = centres, np.sqrt(area / np.pi)
+        circles = camera.vantage.at_depth(np.c_[centres, np.sqrt(area / np.pi)], z[batch])
+        objects["place"][batch], objects["radius"][batch] = np.c_[circles[:, :2], z[batch]], circles[:, 2]
         if not scale:
             continue
         length, width = _extents(rings, covariances)
@@ -47,12 +48,22 @@ def objects_of(detections: Sequence[Detection], camera: Camera, form: Form) -> R
             length[long] = np.linalg.norm(np.diff(midlines, axis=1), axis=2).sum(axis=1)
             # A bent body's extent is not its width, so take that of the ellipse with its length and area.
             width[long] = np.minimum(width[long], 4 / np.pi * area[long] / np.maximum(length[long], 1e-9))
-        sizes_mm[batch] = np.c_[2 * np.sqrt(area / np.pi), length, width]
+        sizes_mm[batch] = np.c_[2 * np.sqrt(area / np.pi), length, width] * camera.vantage.farness(z[batch])[:, None]
     sizes_mm[np.array([found.whole is None for found in detections], bool) | ~(sizes_mm[:, 0] > 0)] = np.nan
     objects["diameter_mm"], objects["length_mm"], objects["width_mm"] = sizes_mm.T
     objects["fork_share"] = [found.fork_share or np.nan for found in detections]
     objects["bark_share"] = np.array([found.bark_share for found in detections], float)
     return objects
+
+
+def averaged(objects: Rows, object_of: Indices, diameters_mm: Floats, weights: Floats) -> None:
+    """Size each object, in place, by all its sightings. One that differs much from the others counts for little."""
+    ratios = diameters_mm / objects["diameter_mm"][object_of]
+    ratios, weights = np.nan_to_num(ratios, nan=1), np.where(np.isnan(ratios), 1e-30, weights)
+    means = np.bincount(object_of, weights * ratios) / np.bincount(object_of, weights)
+    weights = weights / (1 + ((ratios / means[object_of] - 1) / UNLIKE_SIZES) ** 4)
+    for size in ("radius", "diameter_mm", "length_mm", "width_mm"):
+        objects[size] *= np.bincount(object_of, weights * ratios) / np.bincount(object_of, weights)
 
 
 def _batches(rings: Sequence[Points]) -> Iterator[tuple[list[int], Points]]:

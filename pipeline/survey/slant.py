@@ -22,13 +22,14 @@ from .clues import Clue, Complexes, ovalness
 TILT, LOG_Q, STRETCH = slice(0, 2), 2, slice(3, 5)
 
 CAMERA_NUMBERS = 5
-OVAL_BIAS, OVAL_TREND, SIZE_TREND, LEANS = slice(5, 7), slice(7, 11), slice(11, 13), 13
+OVAL_BIAS, OVAL_TREND, SIZE_TREND, BARREL, LEANS = slice(5, 7), slice(7, 11), slice(11, 13), 13, 14
 
 USUAL_FOCAL = 1.6
 """In frame units: a phone's main camera."""
 KNOWN_LOG_FOCAL_SD, UNKNOWN_LOG_FOCAL_SD = 0.03, 0.35
 SQUARE_ON_TILT_SD, SLANTED_TILT_SD, SQUARE_ON_CHANCE = 0.03, 0.35, 0.6
 EDITED_STRETCH_SD, EDITED_CHANCE = 0.06, 0.02
+USUAL_BARREL_SD, WIDE_BARREL_SD, BARREL_CHANCE = 1e-6, 0.1, 0.12
 OVAL_BIAS_PER_SCATTER, OVAL_TREND_PER_SCATTER = 0.22, 0.3
 """How much ovalness has other causes than the slant, such as logs that lie askew. Measured on a real walk."""
 NOT_ROUND_BIAS_SD, NOT_ROUND_CHANCE = 0.15, 0.01
@@ -71,6 +72,17 @@ class SlantClues:
     flat: bool
     """The objects lie in the plane, and so are foreshortened with it."""
     rectangles: tuple[Rectangle, ...]
+    half_diagonal: float
+    barrel: float
+    """What the clues have been straightened for. A pose's barrel is what is left, and must be small to be exact."""
+
+    def straightened(self, poses: Floats, places: Points) -> Points:
+        return np.asarray(places * (1 + self._bulges(poses, places))[..., None])
+
+    def _bulges(self, poses: Floats, places: Points) -> Floats:
+        return np.asarray(
+            np.maximum(poses[..., BARREL, None], -self.barrel) * (places**2).sum(axis=1) / self.half_diagonal**2
+        )
 
     def q(self, poses: Floats) -> Floats:
         return np.asarray(np.exp(poses[..., LOG_Q]) / (self.focal or USUAL_FOCAL))
@@ -80,10 +92,11 @@ class SlantClues:
 
     def log_zooms(self, poses: Floats, places: Points) -> Floats:
         """The log of an object's size in the plane over its size in the frame, at each place."""
+        by_barrel = 2 * self._bulges(poses, places)
         if self.flat:
-            return np.log(local_zoom(self.homographies(poses), places))
+            return np.asarray(by_barrel + np.log(local_zoom(self.homographies(poses), places)))
         off_axis = 1 + self.q(poses)[..., None] ** 2 * (places**2).sum(axis=1)
-        return np.asarray(-np.log(self._nearness(poses, poses[..., TILT], places)) - np.log(off_axis) / 4)
+        return np.asarray(by_barrel - np.log(self._nearness(poses, poses[..., TILT], places)) - np.log(off_axis) / 4)
 
     def rectangles_log_mm(self, poses: Floats) -> Floats:
         """The log of the millimetres in a unit of the plane, by all rectangles together."""
@@ -94,7 +107,8 @@ class SlantClues:
         log_scales, misfits = [], []
         for index, rectangle in enumerate(self.rectangles):
             tilt = poses[..., TILT] + poses[..., LEANS + 2 * index : LEANS + 2 * index + 2]
-            corners = mapped(plane_homographies(tilt, self.q(poses), poses[..., STRETCH]), rectangle.corners) @ (1, 1j)
+            to_plane = plane_homographies(tilt, self.q(poses), poses[..., STRETCH])
+            corners = mapped(to_plane, self.straightened(poses, rectangle.corners)) @ (1, 1j)
             corners -= corners.mean(axis=-1, keepdims=True)
             model = rectangle.model_mm
             units_per_mm = (corners @ model.conj() / np.vdot(model, model))[..., None]
@@ -112,6 +126,7 @@ class SlantClues:
         if len(self.ovals.places):
             trend = poses[..., OVAL_TREND] @ np.kron(self.ovals.places.T, [[1], [1j]])
             bias = (poses[..., OVAL_BIAS] @ (1, 1j))[..., None] + trend
+            bias -= self._bulges(poses, self.ovals.places) * outwards(self.ovals.places)
             off = self.ovals.means - bias - ovalness_of_circles(self.homographies(poses), self.ovals.places)
             parts += [off.real / self.ovals.errors, off.imag / self.ovals.errors]
         if len(self.sizes.places):
@@ -149,7 +164,7 @@ class KnownPose:
 
 
 def fit_slant(clues: SlantClues, known: KnownPose | None = None) -> Slant:
-    spreads, log_chances, starts = _explanations(clues)
+    spreads, log_chances, starts = _explanations(clues, lens_known=known is not None)
     expected = np.zeros(spreads.shape[1])
     if known:
         expected[:CAMERA_NUMBERS], spreads[:, :CAMERA_NUMBERS], starts = known.numbers, known.errors, 0 * starts
@@ -163,7 +178,7 @@ def fit_slant(clues: SlantClues, known: KnownPose | None = None) -> Slant:
     return Slant(poses[np.argmax(weights)], poses[drawn] + offsets)
 
 
-def _explanations(clues: SlantClues) -> tuple[Floats, Floats, Floats]:
+def _explanations(clues: SlantClues, *, lens_known: bool) -> tuple[Floats, Floats, Floats]:
     """For each: the prior standard deviation of every number of the pose, the log of its chance, and where to start."""
     count = LEANS + 2 * len(clues.rectangles)
     usual = np.full(count, FLUSH_LEAN_SD)
@@ -172,7 +187,10 @@ def _explanations(clues: SlantClues) -> tuple[Floats, Floats, Floats]:
     usual[OVAL_BIAS] = OVAL_BIAS_PER_SCATTER * clues.ovals.scatter
     usual[OVAL_TREND] = OVAL_TREND_PER_SCATTER * clues.ovals.scatter
     usual[SIZE_TREND] = SIZE_TREND_PER_SCATTER * clues.sizes.scatter
+    usual[BARREL] = WIDE_BARREL_SD if clues.barrel and not lens_known else USUAL_BARREL_SD
     oddities = [(slice(0), 0.0, 1.0)]
+    if len(clues.ovals.places) and not (clues.barrel or lens_known):
+        oddities.append((slice(BARREL, BARREL + 1), WIDE_BARREL_SD, BARREL_CHANCE))
     if len(clues.ovals.places):
         oddities.append((OVAL_BIAS, NOT_ROUND_BIAS_SD, NOT_ROUND_CHANCE))
     if clues.rectangles:
@@ -240,6 +258,11 @@ def ovalness_of_circles(homographies: Floats, places: Points) -> Complexes:
     """How a small circle of the plane looks at each place of the frame."""
     slopes = homographies[..., None, :2, :2] - mapped(homographies, places)[..., None] * homographies[..., None, 2:, :2]
     return -ovalness(slopes.swapaxes(-1, -2) @ slopes)
+
+
+def outwards(places: Points) -> Complexes:
+    """The ovalness, of size 1, of what is stretched away from the frame's centre."""
+    return np.asarray(np.exp(2j * np.angle(places @ (1, 1j))))
 
 
 def _about_mean(values: Floats, errors: Floats) -> Floats:

@@ -18,9 +18,12 @@ from .matching import Overlaps
 from .missed import missed_in_all
 from .record import COUNTED, STRAY, UNCONFIRMED, Rows, Survey
 from .repeats import repeats_among
-from .sizes import objects_of, sightings_of
+from .sizes import averaged, objects_of, sightings_of
 from .sources import ScaleSources
 from .sweep import join
+from .vantage import Vantage
+
+SLIGHTLY_HIDDEN = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,7 @@ def surveyed(photos: Sequence[SurveyPhoto], kind: Kind, overlaps: Overlaps | Non
     sightings = [sightings_of(each.detections.objects, n, each.detections.photo) for n, each in enumerate(photos)]
     starts = np.cumsum([0, *map(len, sightings)])
     measured_in, objects, notices, given_mm = np.arange(starts[-1]), [], [], []
-    repeats = _repeated_samples(photos)
+    repeats, (diameters_mm, weights) = _repeated_samples(photos), np.zeros((2, starts[-1]))
     for face, members in enumerate(_faces(photos)):
         sweep = join([photos[n].detections for n in members], kind, [photos[n].sources for n in members], overlaps)
         if members[0] in repeats:
@@ -50,16 +53,23 @@ def surveyed(photos: Sequence[SurveyPhoto], kind: Kind, overlaps: Overlaps | Non
         for place, number in enumerate(members):
             seen, best = photos[number].detections, sweep.best[place]
             stretch = members[next((group[0] for group in sweep.stretches if place in group), place)]
-            cameras[number] = _camera(photos[number], kind, face, stretch, sweep.to_plane[place], sweep.scales[place])
-            measured_in[starts[number] : starts[number + 1]] = starts[members][best[:, 0]] + best[:, 1]
+            cameras[number] = _camera(photos[number], kind, face, stretch, sweep.vantages[place], sweep.scales[place])
+            sized, rows = (
+                objects_of(seen.objects, cameras[number], kind.form, sweep.depths[place]),
+                slice(*starts[number : number + 2]),
+            )
+            diameters_mm[rows] = sized["diameter_mm"] / np.sqrt(1 - sweep.lost_shares[place])
+            weights[rows] = _weights(seen.objects, cameras[number], sweep.lost_shares[place])
+            measured_in[rows] = starts[members][best[:, 0]] + best[:, 1]
             own = np.flatnonzero(best[:, 0] == place)
-            objects.append(_measured(seen, own, sweep.owned[place], cameras[number], kind))
+            objects.append(_measured(seen, own, sweep.owned[place], sized))
             objects[-1]["measured_in"] += starts[number]
     all_objects, all_sightings = np.concatenate(objects), np.concatenate(sightings)
     all_objects = all_objects[np.argsort(all_objects["standing"] != COUNTED, kind="stable")]
     object_of = np.zeros(starts[-1], int)
     object_of[all_objects["measured_in"]] = np.arange(len(all_objects))
     all_sightings["object"] = object_of[measured_in]
+    averaged(all_objects, all_sightings["object"], diameters_mm, weights)
     in_order = tuple(cameras[number] for number in range(len(photos)))
     known = all_objects[all_objects["standing"] != UNCONFIRMED]
     patches = [() if number in repeats else photo.detections.missed for number, photo in enumerate(photos)]
@@ -82,19 +92,27 @@ def _faces(photos: Sequence[SurveyPhoto]) -> list[list[int]]:
     return list(filter(None, [numbers["along"], *([number] for number in numbers["sample"]), numbers["back"]]))
 
 
-def _camera(photo: SurveyPhoto, kind: Kind, face: int, stretch: int, to_plane: Floats, scale: Scale | None) -> Camera:
+def _camera(photo: SurveyPhoto, kind: Kind, face: int, stretch: int, vantage: Vantage, scale: Scale | None) -> Camera:
     seen, ruler, crate = photo.detections, photo.sources.ruler, photo.sources.crate
     rings = [*(marker.corners for marker in seen.markers), *([crate.ring] if crate else [])]
     lines = (*map(closed, rings), *([np.array([ruler.start, ruler.end], np.float64)] if ruler else []))
     heap = is_heap([found for found in seen.objects if not found.stray], kind.form)
     made_by = seen.method, seen.model_version, seen.seconds
-    return Camera(seen.photo, photo.role, face, stretch, to_plane, scale, lines, heap, *made_by, seen.warnings)
+    return Camera(seen.photo, photo.role, face, stretch, vantage, scale, lines, heap, *made_by, seen.warnings)
 
 
-def _measured(seen: Detections, own: Indices, counted: Sequence[int], camera: Camera, kind: Kind) -> Rows:
+def _weights(objects: Sequence[Detection], camera: Camera, lost_shares: Floats) -> Floats:
+    """A sighting counts by its pixels and by how much of it shows, and the user's outline before all others."""
+    trust = [1e6 if found.by_user else 1e-3 if found.cut_off or found.hidden else 1 for found in objects]
+    return np.asarray(
+        trust / (1 + (lost_shares / SLIGHTLY_HIDDEN) ** 2) / (camera.scale.mm_per_px if camera.scale else 1) ** 2
+    )
+
+
+def _measured(seen: Detections, own: Indices, counted: Sequence[int], sized: Rows) -> Rows:
     """The objects that one photo shows best, with those that count in reading order."""
     order = [*_in_reading_order(seen.objects, counted), *np.setdiff1d(own, counted).tolist()]
-    objects = objects_of([seen.objects[index] for index in order], camera, kind.form)
+    objects = sized[order]
     objects["measured_in"] = order
     objects["standing"][len(counted) :] = [
         STRAY if seen.objects[i].stray else UNCONFIRMED for i in order[len(counted) :]

@@ -1,4 +1,4 @@
-"""Overlapping photos along one stack or table, as one: each object once, on one plane, at one scale."""
+"""Overlapping photos along one stack or table, as one: each object once, in one space, at one scale."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,16 +9,16 @@ import numpy as np
 from ..core.detections import Detections
 from ..core.errors import TallyError
 from ..core.geometry import Floats, Indices
-from ..core.homography import similarity
 from ..core.kind import Kind
 from ..core.messages import Notice
-from .adjustment import Joint, find_joints, fit_stretch
 from .camera import Scale
-from .clues import to_frame
+from .linking import Joint, find_joints
 from .matching import Constellation, Overlaps
-from .single_view import SingleView, find_scale
+from .planar import planar_vantages
+from .single_view import SingleView
 from .sources import ScaleSources
-from .stretch_scale import ScaledStretch, measure_stretch
+from .stretch import Stretch, of_one_photo, of_several
+from .vantage import Vantage
 
 MAX_PHOTOS = 400
 GAP_SHARE = 0.15
@@ -27,11 +27,15 @@ GAP_SHARE = 0.15
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The first four have one entry a photo."""
+    """The first six have one entry a photo."""
 
     scales: tuple[Scale | None, ...]
-    to_plane: tuple[Floats, ...]
-    """From pixels to the common plane, also where that has no scale. Stretches lie side by side on it."""
+    vantages: tuple[Vantage, ...]
+    """Also where there is no scale. Stretches lie side by side."""
+    depths: tuple[Floats, ...]
+    """The z of each detection's object."""
+    lost_shares: tuple[Floats, ...]
+    """Of each detection's area, which its neighbours hide."""
     best: tuple[Indices, ...]
     """For each detection, the photo and the index of the one that shows its object best."""
     owned: tuple[tuple[int, ...], ...]
@@ -50,10 +54,13 @@ def join(
     sources = [*sources, *[ScaleSources()] * (len(photos) - len(sources))]
     length_mm = next((given.stack_length_mm for given in sources if given.stack_length_mm), None)
     best = [np.c_[np.full(len(each.objects), n), np.arange(len(each.objects))] for n, each in enumerate(photos)]
-    if len(photos) == 1:
-        return _alone(photos[0], kind, sources[0], best[0])
     views = _views(photos, kind, sources)
-    constellations = list(map(Constellation.of, photos))
+    if len(photos) == 1:
+        alone = _alone(views[0], length_mm)
+        own = (alone.vantages[0],), (alone.depths[0],), (alone.lost_shares[0],), (best[0],), (alone.owned[0],)
+        return Sweep(alone.scales or (None,), *own, ((0,),), alone.warnings)
+    views = _with_barrels(views)
+    constellations = [Constellation.of(view.detections, view.lens) for view in views]
     joints, stretch_of = find_joints(constellations, {} if overlaps is None else overlaps)
     groups = [[i for i, stretch in enumerate(stretch_of) if stretch == first] for first in sorted(set(stretch_of))]
     spoilt = [group[0] for group in groups if _is_spoilt(group, stretch_of, views)]
@@ -69,23 +76,32 @@ def join(
     warnings += {notice.code: notice for notice in _scale_warnings(parts, bool(length_mm))}.values()
 
     scales: list[Scale | None] = [None] * len(photos)
-    to_plane = [to_frame(each.photo) for each in photos]
+    vantages = [Vantage(np.eye(3), view.lens) for view in views]
+    depths: list[Floats] = [np.zeros(len(each.objects)) for each in photos]
+    lost = depths.copy()
     owned: list[tuple[int, ...]] = [()] * len(photos)
     for group, part in zip(groups, _side_by_side(parts), strict=True):
         for place, photo in enumerate(group):
             scales[photo] = part.scales[place] if part.scales else None
-            to_plane[photo], owned[photo] = part.to_plane[place], part.owned[place]
+            vantages[photo], depths[photo], owned[photo] = part.vantages[place], part.depths[place], part.owned[place]
+            lost[photo] = part.lost_shares[place]
             best[photo] = np.c_[np.array(group)[part.best[place][:, 0]], part.best[place][:, 1]]
 
     stretches = tuple(map(tuple, groups))
-    return Sweep(tuple(scales), tuple(to_plane), tuple(best), tuple(owned), stretches, tuple(warnings))
+    return Sweep(
+        tuple(scales),
+        tuple(vantages),
+        tuple(depths),
+        tuple(lost),
+        tuple(best),
+        tuple(owned),
+        stretches,
+        tuple(warnings),
+    )
 
 
-def _alone(photo: Detections, kind: Kind, sources: ScaleSources, best: Indices) -> Sweep:
-    scale, warnings = find_scale(photo, kind, sources)
-    owned = tuple(index for index, found in enumerate(photo.objects) if not found.stray)
-
-    return Sweep((scale,), (scale.homography if scale else np.eye(3),), (best,), (owned,), ((0,),), warnings)
+def _alone(view: SingleView, length_mm: float | None) -> Stretch:
+    return of_one_photo(replace(view, sources=replace(view.sources, stack_length_mm=length_mm)))
 
 
 def _views(photos: Sequence[Detections], kind: Kind, sources: Sequence[ScaleSources]) -> list[SingleView]:
@@ -96,6 +112,13 @@ def _views(photos: Sequence[Detections], kind: Kind, sources: Sequence[ScaleSour
         given.check_within(photo.photo)
         views.append(SingleView(photo, kind, replace(given, stack_length_mm=None, marker_side_mm=side_mm, level=level)))
     return views
+
+
+def _with_barrels(views: Sequence[SingleView]) -> list[SingleView]:
+    """The first photo of each lens tells its barrel well enough for the photos to be matched."""
+    firsts = {view.lens_name: view for view in reversed(views)}
+    barrels = {name: view.with_own_barrel().barrel for name, view in firsts.items()}
+    return [replace(view, barrel=barrels[view.lens_name]) for view in views]
 
 
 def _is_spoilt(group: list[int], stretch_of: list[int], views: Sequence[SingleView]) -> bool:
@@ -114,23 +137,28 @@ def _part(
     constellations: Sequence[Constellation],
     joints: list[Joint],
     length_mm: float | None,
-) -> ScaledStretch:
+) -> Stretch:
+    if len(group) == 1:
+        return _alone(views[group[0]], length_mm)
     own = [
         Joint(group.index(each.first), group.index(each.second), each.homography)
         for each in joints
         if each.first in group
     ]
     members = [views[photo] for photo in group]
-    return measure_stretch(members, fit_stretch(members, [constellations[photo] for photo in group], own), length_mm)
+    part = of_several(members, planar_vantages(members, [constellations[photo] for photo in group], own), length_mm)
+    return (
+        replace(part, scales=(), warnings=(Notice("panorama"),)) if any(view.is_panorama for view in members) else part
+    )
 
 
-def _gap(before: str, after: str, part: ScaledStretch) -> Notice:
+def _gap(before: str, after: str, part: Stretch) -> Notice:
     if part.scales:
         return Notice("sweep_gap.after", before=before, after=after, length_m=part.length / 1000)
     return Notice("sweep_gap", before=before, after=after)
 
 
-def _scale_warnings(parts: list[ScaledStretch], taped: bool) -> Iterator[Notice]:
+def _scale_warnings(parts: list[Stretch], taped: bool) -> Iterator[Notice]:
     if taped and len(parts) > 1:
         yield Notice("stack_length_unused.gap")
     if len({bool(part.scales) for part in parts}) > 1:
@@ -139,7 +167,7 @@ def _scale_warnings(parts: list[ScaledStretch], taped: bool) -> Iterator[Notice]
         yield from part.warnings
 
 
-def _side_by_side(parts: list[ScaledStretch]) -> Iterator[ScaledStretch]:
+def _side_by_side(parts: list[Stretch]) -> Iterator[Stretch]:
     """The stretches in the direction of the walk, level at the bottom. One with no scale is sized like the rest."""
     usual_size = next((part for part in parts if part.scales), parts[0]).object_size
     leftwards = sum(part.advance for part in parts) < 0
@@ -147,5 +175,5 @@ def _side_by_side(parts: list[ScaledStretch]) -> Iterator[ScaledStretch]:
     for part in parts:
         zoom = 1.0 if part.scales else usual_size / part.object_size
         (left, top), (right, bottom) = part.bounds * zoom
-        yield part.moved(similarity(zoom, complex(-edge - right if leftwards else edge - left, -bottom)))
+        yield part.moved(zoom, (-edge - right if leftwards else edge - left, -bottom))
         edge += right - left + GAP_SHARE * (bottom - top)

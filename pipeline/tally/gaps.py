@@ -24,7 +24,7 @@ GAPS: dict[str, tuple[Evidence, ...]] = {
     **dict.fromkeys(("leaves_frame", "no_objects", "sides_differ"), ALL_SEEN),
     **dict.fromkeys(("objects_missed", "marker_hides_objects", "heaped"), ("count", "sizes")),
     **dict.fromkeys(("no_scale", "scale_stops_at_gap", "scales_disagree", "tape_disagrees"), SCALED),
-    "implausible_size": SCALED,
+    **dict.fromkeys(("implausible_size", "panorama"), SCALED),
     "implausible_weight": ("sizes", "sample"),
     "under_snow": ("count", "sizes"),
     **dict.fromkeys(("unsized", "outside_table", "mass_unknown", "mass_law_incomplete"), ("sizes",)),
@@ -49,7 +49,8 @@ def warnings_of(graded: GradedBatch, totals: Totals, scale_in_question: bool) ->
 def _about_photos(graded: GradedBatch) -> Iterator[Notice]:
     survey = graded.inventory.survey
     any_scale = any(camera.scale for camera in survey.cameras)
-    if not any_scale and graded.kind.trade != "plain":
+    refused = any(notice.code == "panorama" for notices in survey.notices for notice in notices)
+    if not (any_scale or refused) and graded.kind.trade != "plain":
         yield Notice("no_scale")
     faces = graded.inventory.by_camera(lambda camera: camera.face)
 

@@ -173,15 +173,15 @@ def _automatic_row(photo: int, name: str, starts: Sequence[int]) -> int | None:
 
 
 @lru_cache(4096)
-def _measured(found: Detection, photo: int, camera: Camera, form: Form) -> tuple[Rows, Rows]:
-    return sightings_of([found], photo, camera.photo), objects_of([found], camera, form)
+def _measured(found: Detection, photo: int, camera: Camera, form: Form, z: float) -> tuple[Rows, Rows]:
+    return sightings_of([found], photo, camera.photo), objects_of([found], camera, form, np.array([z]))
 
 
 def _reshape(survey: Survey, sighting: int, found: Detection, form: Form) -> None:
     """The user's outline sizes its object, whichever photo did before."""
     photo, row = (int(survey.sightings[name][sighting]) for name in ("photo", "object"))
-    standing = survey.objects["standing"][row]
-    (survey.sightings[sighting],), (survey.objects[row],) = _measured(found, photo, survey.cameras[photo], form)
+    standing, z = survey.objects["standing"][row], float(survey.objects["place"][row, 2])
+    (survey.sightings[sighting],), (survey.objects[row],) = _measured(found, photo, survey.cameras[photo], form, z)
     survey.sightings["object"][sighting] = row
     survey.objects["measured_in"][row], survey.objects["standing"][row] = sighting, standing
 
@@ -193,12 +193,16 @@ def _with_added(survey: Survey, added: Sequence[Added], form: Form) -> Survey:
     objects = np.concatenate([survey.objects, np.zeros(len(added), OBJECT)])
     automatic = count = len(survey.objects)
     for sighting, edit in enumerate(added, len(survey.sightings)):
+        camera = survey.cameras[edit.photo]
         (sightings[sighting],), (objects[count],) = _measured(
-            edit.detection, edit.photo, survey.cameras[edit.photo], form
+            edit.detection, edit.photo, camera, form, camera.vantage.plane_z
         )
         objects["measured_in"][count], objects["standing"][count] = sighting, UNCONFIRMED
-        offsets = objects["place"][:count, :2] - objects["place"][count, :2]
-        radii_apart = np.hypot(*offsets.T) / np.maximum(objects["radius"][:count], objects["radius"][count] + 1e-9)
+        known = objects[: count + 1]
+        shadows = camera.vantage.shadows(np.c_[known["place"][:, :2], known["radius"]], known["place"][:, 2])
+        radii_apart = np.hypot(*(shadows[:-1] - shadows[-1])[:, :2].T) / np.maximum(
+            shadows[:-1, 2], shadows[-1, 2] + 1e-9
+        )
         near = np.flatnonzero(radii_apart < MAX_OFFSET_RADII)
         near = near[stretches[sightings["photo"][objects["measured_in"][near]]] == stretches[edit.photo]]
         shown_here = np.isin(near, sightings["object"][:sighting][sightings["photo"][:sighting] == edit.photo])

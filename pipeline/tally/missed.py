@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.geometry import Floats, Mask, contains
-from ..core.homography import mapped
 from ..survey.missed import stretches_of, unexplained
 from ..survey.record import Rows, Survey
 from .edits import Area, Dismissed, Edit
@@ -38,7 +37,7 @@ def still_missed(survey: Survey, edits: Sequence[Edit], confirmed: Mask) -> Rows
 
 def _outside(ring_px: Floats, photo: int, discs: Rows, survey: Survey) -> Mask:
     camera = survey.cameras[photo]
-    inside = contains(mapped(camera.to_plane, ring_px), discs["disc"][:, :2])
+    inside = contains(camera.vantage.on_plane(ring_px), discs["disc"][:, :2])
     return np.asarray(~inside | (stretches_of(survey.cameras)[discs["photo"]] != camera.stretch))
 
 

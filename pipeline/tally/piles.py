@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ..core.geometry import Floats, Indices, Mask, Points, contains
-from ..core.homography import mapped
 from ..rules import Terms
 from ..rules.timber.face import GROUND_BALL_RADII, Profile, Redrawn, following, outline_of, part_of, profile_of
 from ..rules.timber.stack import Side, Stack, sections_of, stack_of, taped_side
@@ -36,7 +35,7 @@ class Pile:
         if photo not in self.photos:
             return None
         ring_mm = self._redrawn(photo).ring if photo in self.inventory.stack_outlines else self._part(photo)
-        return mapped(np.linalg.inv(self.inventory.survey.cameras[photo].to_plane), ring_mm)
+        return self.inventory.survey.cameras[photo].vantage.in_photo(ring_mm)
 
     def measured(self) -> tuple[Profile, float]:
         """The profile of its face, and the area in mm² of the log ends within that."""
@@ -78,7 +77,7 @@ class Pile:
 
     def _redrawn(self, photo: int) -> Redrawn:
         ring_px, counted_then = self.inventory.stack_outlines[photo]
-        drawn = Redrawn(self._part(photo), mapped(self.inventory.survey.cameras[photo].to_plane, ring_px))
+        drawn = Redrawn(self._part(photo), self.inventory.survey.cameras[photo].vantage.on_plane(ring_px))
         slack_mm = float(np.median(self._circles_mm[:, 2])) / 2
         then, now = (
             self._near(drawn, self._circles(counted), slack_mm) for counted in (counted_then, self.inventory.counted)

@@ -45,12 +45,12 @@ def reference_for(source, camera, points_mm, rng):
     ends = np.c_[[low[0], high[0]], rng.uniform(low[1], high[1], 2), [0, 0]]
     if source == "ruler":
         return [], ScaleSources(
-            ruler=Ruler(*map(tuple, camera.project(ends)), float(np.linalg.norm(ends[0] - ends[1])))
+            ruler=Ruler(*map(tuple, camera.project(ends)), float(np.linalg.norm(ends[0] - ends[1]))), level="middle"
         )
     place = np.r_[rng.uniform(low, high), 0]
     px_per_mm = local_zoom(camera.view_of(np.diag([1.0, 1, 0])), place[None, :2])[0]
     placard = Placard(tuple(place), rng.choice([40, 40, 60, 80]) / px_per_mm)
-    return [placard], ScaleSources(marker_side_mm=placard.side_mm)
+    return [placard], ScaleSources(marker_side_mm=placard.side_mm, level="middle")
 
 
 def errors_of(shot, finding, sources):

@@ -8,7 +8,7 @@ from tallycam.models import kinds
 from tallycam.pipeline.core import parsing
 from tallycam.pipeline.find import route
 from tallycam.pipeline.find.prompted import exemplars
-from tallycam.pipeline.imaging import header
+from tallycam.pipeline.imaging import header, video
 from tallycam.pipeline.rules import fields
 from tallycam.pipeline.survey import sources, sweep
 from tallycam.pipeline.tally import edits
@@ -25,6 +25,8 @@ CONSTANTS = {
     "Objects in a photo": (route, "MAX_OBJECTS"),
     "Photos in a sweep, on the command line": (sweep, "MAX_PHOTOS"),
     "Photos in a tally": (limits, "MAX_PHOTOS_IN_A_TALLY"),
+    "A video": (video, "MAX_SECONDS"),
+    "Frames picked from a video": (video, "MAX_STILLS"),
     "Edits in a tally": (limits, "MAX_EDITS_IN_A_TALLY"),
     "A tally's log": (limits, "MAX_LOG_BYTES"),
     "Examples in a photo": (limits, "MAX_EXAMPLES_IN_A_PHOTO"),

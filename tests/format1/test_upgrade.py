@@ -93,11 +93,14 @@ def test_every_correction_and_term_is_kept(store, name):
 
 
 @pytest.mark.parametrize("name", MENDED + REFITTED)
-def test_the_log_and_the_page_say_when_a_total_comes_out_otherwise(store, name):
+def test_the_log_and_the_page_say_when_a_total_comes_out_otherwise(store, name, request):
+    has_index = request.node.callspec.params["store"] is unpacked
     then, tally = THEN[name], now(store, name)
     (note,) = notes(tally)
     before, after = note.split(" to ")
-    assert f"{then['totals']['value']['amount']:.2f}" in before
+    # Only format 1's index knows what its own survey made of several photos.
+    unknown = name == "swept" and not has_index
+    assert ("by a corrected rule" if unknown else f"{then['totals']['value']['amount']:.2f}") in before
     assert f"{tally.result.totals.value.amount:.2f}" in after
     assert (tally.result.count, tally.log.revision) == (then["count"], then["revision"] + 1)
     assert "total_changed" in [notice.code for notice in tally.result.warnings]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ....pipeline.core.errors import TallyError
 from ....pipeline.core.kind import Kind
+from ....pipeline.survey.camera import Camera
 from ....pipeline.survey.record import MISSED, OBJECT, Survey
 from ....pipeline.survey.sources import ScaleSources
 from ... import durable
@@ -36,7 +37,9 @@ class SurveyJob:
     @cached_property
     def key(self) -> str:
         photos = [(photo.search.key, photo.stored.crc, photo.role, photo.sources) for photo in self.photos]
-        return digest((OBJECT.names, MISSED.names, self.kind.form.name, self.marker_side_mm, photos))
+        return digest(
+            (OBJECT.names, MISSED.names, list(Camera.__annotations__), self.kind.form.name, self.marker_side_mm, photos)
+        )
 
     def survey_photos(self) -> Iterator["SurveyPhoto"]:
         from ....pipeline.survey.surveyor import SurveyPhoto

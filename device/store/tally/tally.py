@@ -141,6 +141,10 @@ class Tally:
         )
 
     @property
+    def survey_key(self) -> str | None:
+        return self.survey_job.key if self.survey_job else None
+
+    @property
     def awaits_survey(self) -> bool:
         return bool(self.survey_job) and not self.survey
 

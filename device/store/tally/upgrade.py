@@ -61,12 +61,21 @@ def upgrade_change(folder: TallyFolder) -> Change:
     if not (pinned.statement and then.survey_job):
         return Change("mend", pins)
     before, after = _figures(_as_in_format_1(then, then.survey_job)), _figures(pinned.statement)
-    if SHOWN not in old[-1].values and _rule_was_mended(pinned.statement):
+    if resurveyed := _survey_was_mended(pinned.statement):
+        before |= {"gross": None}
+    if SHOWN not in old[-1].values and (resurveyed or _rule_was_mended(pinned.statement)):
         return Change("upgrade", pins | {"upgrade/before": None, "upgrade/after": after})
     before |= old[-1].values.get(SHOWN, {})
     if all(abs((before[name] or 0) - (after[name] or 0)) < AGREEMENT for name in before.keys() - {"unit"}):
         return Change("mend", pins)
     return Change("upgrade", pins | {"upgrade/before": before, "upgrade/after": after})
+
+
+def _survey_was_mended(statement: Statement) -> bool:
+    """Format 1 put all objects on one plane, and took every lens for a pinhole."""
+    lenses = (camera.scale.barrel for camera in statement.cameras if camera.scale)
+    in_space = statement.scale and statement.inventory.survey.objects["place"][:, 2].any()
+    return bool(in_space or any(map(any, lenses)) or "panorama" in {each.code for each in statement.warnings})
 
 
 def _rule_was_mended(statement: Statement) -> bool:

@@ -33,7 +33,7 @@ def billet(rng: Generator, timber: Timber, shape: str, diameter: float) -> Bille
     radii = edge_radii(rng, timber)
     if rng.random() < 0.12:
         radii = radii * (1 + rng.uniform(0.03, 0.09) * waves(rng, 3, 2.2))
-    ring = radii[0, :, None] * WAYS
+    ring: Points = radii[0, :, None] * WAYS
     if shape == SPLIT:
         ring = _cleft(rng, ring)
     elif shape == SQUARED:

@@ -154,7 +154,9 @@ def _bark(rng: Generator, data: Path) -> Floats:
 
 def _surroundings(rng: Generator, data: Path, view: Viewpoint, trunk: Floats, *, snowy: bool) -> Pixels:
     (width, height), behind = view.size, rng.random()
-    rgb = patch_of(rng, pick(rng, props.clutter(data)), view.size, log_uniform(rng, 0.7, 2.2)).astype(np.float32)
+    rgb: Floats = patch_of(rng, pick(rng, props.clutter(data)), view.size, log_uniform(rng, 0.7, 2.2)).astype(
+        np.float32
+    )
     if behind < 0.4:
         return cv2.GaussianBlur(rgb, (0, 0), log_uniform(rng, 0.3, 3)).astype(np.uint8)
     if behind < 0.55:
@@ -195,7 +197,8 @@ def _covered(ring: Points, shape: tuple[int, ...]) -> tuple[tuple[slice, slice],
 def _paint_side(
     rng: Generator, rgb: Floats, owner: Pixels, near: Points, far: Points, bark: Floats, fading: float
 ) -> None:
-    window, places, cover = _covered(cv2.convexHull(np.vstack([near, far]).astype(np.float32))[:, 0], rgb.shape)
+    hull: Pixels = cv2.convexHull(np.vstack([near, far]).astype(np.float32))[:, 0]
+    window, places, cover = _covered(hull, rgb.shape)
     away = far.mean(axis=0) - near.mean(axis=0) + 0.01
     frame = turning(float(np.arctan2(away[1], away[0]))).T.astype(np.float32)
     half_px = np.float32(np.ptp(near @ frame[:, 1]) / 2 + 0.1)

@@ -30,7 +30,9 @@ def test_it_is_a_gap_in_the_count_and_the_logs_volume_while_the_stacked_volume_h
     true, told, untold = (each.statement.amounts["gross"] for each in (whole, short, blind))
     assert told.exact == pytest.approx(true.exact, rel=0.005)
     assert untold.exact < 0.9 * true.exact
-    assert told.uncertainty > true.uncertainty + 0.02
+    assert told.uncertainty**2 - true.uncertainty**2 == pytest.approx(
+        ((1 - untold.exact / told.exact) / 2) ** 2, rel=0.1
+    )
     assert len(short.result.to_json()["views"][0]["missed"][0]) == len(TOP)
 
 

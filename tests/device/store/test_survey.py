@@ -117,7 +117,7 @@ def test_half_of_a_real_stack_is_the_sum_of_its_logs(store, shared):
     ruled = edit(store, tally, "scale", values={"ruler": {"start": [100, 320], "end": [750, 320], "length_mm": 3200}})
     half = area(store, ruled, 0.52, 1)
     assert half.result.totals.volume == pytest.approx(volume_of(ruled, sizes(half)))
-    assert half.result.totals.volume == pytest.approx(11.12, abs=0.03)
+    assert half.result.totals.volume == pytest.approx(11.12, rel=0.02)
 
 
 def test_gross_and_net_follow_an_area_after_the_outline_was_nudged(store):

@@ -88,7 +88,7 @@ def test_the_uncertainty_covers_the_truth_when_markers_stand_off_and_lean():
         placard = Placard((rng.uniform(1000, 4000), -600, rng.normal(0, 15)), lean=tuple(rng.normal(0, 0.04, 2)))
         shot = view(tuple(rng.uniform(-20, 20, 2)), [placard])
         finding = roughened(shot.finding, seed)
-        scale, _ = find_scale(finding, LOGS)
+        scale, _ = find_scale(finding, LOGS, ScaleSources(level="middle"))
         assert scale.uncertainty < 0.035
         covered += abs(np.mean(errors_by_third(shot, finding, scale))) < scale.uncertainty
     assert covered >= 18
@@ -161,7 +161,7 @@ def test_warnings():
         "scales_disagree"
     }
     shot = view(placards=[flush])
-    scale, (notice,) = find_scale(shot.finding, LOGS, ScaleSources(ruler=ruler(shot, 3300)))
+    scale, (notice,) = find_scale(shot.finding, LOGS, ScaleSources(ruler=ruler(shot, 3300), level="middle"))
     assert scale.source == "ruler"
     assert "the marker would make them 9% smaller" in notice.message
 

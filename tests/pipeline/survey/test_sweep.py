@@ -11,7 +11,7 @@ from tallycam.pipeline.evaluate import evaluate
 from tallycam.pipeline.imaging.overview import BLANK
 from tallycam.pipeline.render import Pinhole, Placard, build_stack, long_stack, photograph, photograph_walk
 from tallycam.pipeline.scale import Ruler, ScaleSources
-from tallycam.pipeline.summary.pictures import overview
+from tallycam.pipeline.summary.overview import Overview
 from tallycam.pipeline.survey.matching import Constellation, overlay
 from tallycam.pipeline.survey.sweep import join
 from tallycam.pipeline.take import Take
@@ -66,8 +66,10 @@ def test_a_rough_face_neither_breaks_the_walk_nor_shrinks_it():
 
 def test_the_doubt_grows_away_from_the_marker_and_a_second_one_ends_that():
     one = join(findings_of(SHOTS), LOGS).scales
-    last = photograph(STACK, SHOTS[-1].camera, [Placard((SHOTS[-1].camera.target_mm[0] - 800, -400, 0))])
-    two = join(findings_of([*SHOTS[:-1], last]), LOGS).scales
+    second = Placard((SHOTS[-2].camera.target_mm[0] + 900, -400, 0))
+    two = join(
+        findings_of([*SHOTS[:-2], *(photograph(STACK, shot.camera, [second]) for shot in SHOTS[-2:])]), LOGS
+    ).scales
     assert one[0].uncertainty < one[-1].uncertainty > two[-1].uncertainty
 
 
@@ -189,7 +191,7 @@ def test_the_overview_shows_the_whole_stack(tmp_path):
     shots = list(photograph_walk(7, size=(480, 360)))
     findings = findings_of(shots)
     paths = [shot.save(tmp_path / f"{number}.jpg") for number, shot in enumerate(shots)]
-    picture = np.asarray(overview(evaluate(list(map(Take, findings)), LOGS), paths)).astype(int)
+    picture = np.asarray(Overview.of(evaluate(list(map(Take, findings)), LOGS).statement).picture(paths)).astype(int)
     height, width, _ = picture.shape
     assert 2 < width / height < 3.5
     low_row = picture[int(0.75 * height), int(0.1 * width) : int(0.9 * width)]

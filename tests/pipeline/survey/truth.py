@@ -38,5 +38,9 @@ def counted(sweep, findings):
 
 def face_mm2(sweep, findings):
     """The area of all counted ends that have a size."""
-    sized = ([found for found in objects if found.whole is not None] for objects in counted(sweep, findings))
-    return sum(np.pi / 4 * (diameters_mm(*pair) ** 2).sum() for pair in zip(sized, sweep.scales, strict=True))
+    total = 0
+    for photo, (finding, own) in enumerate(zip(findings, sweep.owned, strict=True)):
+        sized = [index for index in own if finding.objects[index].whole is not None]
+        on_plane_mm = diameters_mm([finding.objects[index] for index in sized], sweep.scales[photo])
+        total += np.pi / 4 * ((on_plane_mm * sweep.vantages[photo].farness(sweep.depths[photo][sized])) ** 2).sum()
+    return total

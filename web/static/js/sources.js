@@ -5,8 +5,8 @@ import { button, fileButton, h } from "./dom.js";
 import { tr } from "./language.js";
 import { known } from "./state.js";
 
-/** `onFiles(files)` gets the phone's photos, and `onCapture()` has the box take one. */
-export function photoSources({ onFiles, onCapture }) {
+/** `onFiles(files, isWalk)` gets the phone's photos or a video's stills, and `onCapture()` has the box take one. */
+export function photoSources({ onFiles, onCapture, takesVideo = true }) {
   const disabled = known.setup.disk.full;
   const files = fileButton(tr("Choose photos"), onFiles, {
     symbol: "photos",
@@ -14,10 +14,16 @@ export function photoSources({ onFiles, onCapture }) {
     multiple: true,
     disabled,
   });
+  const onVideo = async ([file]) => {
+    const stills = await (await import("./video.js")).stillsOf(file);
+    if (stills) await onFiles(stills, true);
+  };
+  const video =
+    takesVideo && fileButton(tr("Video of a walk"), onVideo, { symbol: "along", accept: "video/*", disabled });
   const phone = (label, look, symbol) =>
     fileButton(label, onFiles, { symbol, look, accept: "image/*", capture: "environment", disabled });
   const disk = known.setup.disk.message && h(disabled ? "p.notice.bad" : "p.notice", known.setup.disk.message);
-  if (!known.camera) return [disk, phone(tr("Take photo"), "primary big", "camera"), files];
+  if (!known.camera) return [disk, phone(tr("Take photo"), "primary big", "camera"), h(".row.even", files, video)];
 
   const view = preview();
   const capture = async () => {
@@ -25,7 +31,7 @@ export function photoSources({ onFiles, onCapture }) {
     await onCapture().finally(() => view.classList.remove("taking"));
   };
   const take = button(tr("Take photo"), capture, { symbol: "camera", look: "primary big", disabled });
-  return [disk, view, take, h(".row.even", phone(tr("Phone camera"), "", "phone"), files)];
+  return [disk, view, take, h(".row.even", phone(tr("Phone camera"), "", "phone"), files), video];
 }
 
 function preview() {

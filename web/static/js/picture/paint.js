@@ -15,6 +15,20 @@ export function pathOf(rings, closed = true) {
   return path;
 }
 
+export function patchOf(discs) {
+  const path = new Path2D();
+  for (const [x, y, radius] of discs) {
+    path.moveTo(x + radius, y);
+    path.arc(x, y, radius, 0, 2 * Math.PI);
+  }
+  const centre = [0, 1].map((axis) => discs.reduce((sum, disc) => sum + disc[axis], 0) / discs.length);
+  const reach = discs.reduce(
+    (most, [x, y, radius]) => Math.max(most, Math.hypot(x - centre[0], y - centre[1]) + radius),
+    0,
+  );
+  return { path, centre, reach };
+}
+
 /** A line with a dark edge, which shows on snow and on bark alike. */
 export function stroke(context, path, colour, width, dashes = []) {
   context.lineJoin = "round";

@@ -15,8 +15,8 @@ import { tallyList } from "./lines.js";
 export async function takeScreen(signal) {
   await refreshSetup();
   const open = (id) => location.assign(`#/tally/${id}`);
-  const onFiles = async (files) => {
-    const [setup, role] = [activePreset().setup, files.length > 1 ? await askAbout(files) : "along"];
+  const onFiles = async (files, isWalk) => {
+    const [setup, role] = [activePreset().setup, files.length > 1 && !isWalk ? await askAbout(files) : "along"];
     if (role === "apart") {
       for (const file of files) await sendPhotos([file], { setup });
       location.assign("#/history");
@@ -120,12 +120,9 @@ function firstSteps() {
     h("h2", tr("Your first tally")),
     h(
       "ol.steps",
-      h(
-        "li",
-        tr("Hold the marker sheet flat against the ends, or lay it on the table. You can also set a ruler afterwards."),
-      ),
+      h("li", tr("Fix the marker sheet to the stack, or lay it on the table. You can also set a ruler afterwards.")),
       h("li", tr("Stand square to the stack, with all of it in the picture.")),
-      h("li", tr("Take the photo. It is counted here, with no network.")),
+      h("li", tr("Take the photo, and one more a step to the side. It is counted here, with no network.")),
     ),
     button(tr("Print the marker sheet"), "#/setup", { symbol: "report" }),
   );

@@ -34,11 +34,15 @@ const ROLES = [
 const roles = ({ kind }) =>
   ROLES.filter(({ value }) => value !== "back" || kind.trade === "timber").map(({ short, ...role }) => role);
 
-export async function addPhoto(session) {
-  const [role] = await Promise.all([choose(tr("What will the photo show?"), roles(session.view)), refreshSetup()]);
+export async function addPhoto(session, given, title) {
+  const [role] = await Promise.all([
+    given ?? choose(tr("What will the photo show?"), roles(session.view)),
+    refreshSetup(),
+  ]);
   if (!role) return;
-  await sheet(ROLES.find(({ value }) => value === role).label, (close) =>
+  await sheet(title ?? ROLES.find(({ value }) => value === role).label, (close) =>
     photoSources({
+      takesVideo: role !== "sample",
       onFiles: (files) => sendPhotos(files, { tally: session.id, role }).then(close),
       onCapture: () =>
         post("/api/box/capture", { tally: session.id, role }).then(() => {

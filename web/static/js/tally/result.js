@@ -5,10 +5,13 @@ import { tr, trn } from "../language.js";
 import { blankForm } from "../terms.js";
 import { termsLine } from "../words.js";
 import { editDetails, editTerms } from "./forms.js";
+import { overviewCard } from "./overview.js";
 import { addPhoto } from "./photos.js";
 
 const setScale = [tr("Set the scale"), ({ open }) => open("edit", "ruler")];
 const another = [tr("Add photo"), ({ session }) => addPhoto(session)];
+const aside = [tr("Take one more"), ({ session }) => addPhoto(session, "along", tr("A step to the side"))];
+const flush = [tr("It is flush"), ({ session }) => session.edit({ action: "scale", values: { level: "middle" } })];
 const add = [tr("Add what is hidden"), ({ open }) => open("edit", "add")];
 const term = (label, name) => [label, ({ session }) => editTerms(session, name)];
 const accept = [tr("It is right"), ({ session }) => session.edit({ action: "terms", values: { unusual: "accept" } })];
@@ -23,6 +26,8 @@ const REMEDIES = {
   ...each("term_unused term_unpriced load_incomplete mass_unknown mass_law_incomplete minimum_unknown", changeTerms),
   implausible_size: [setScale, accept],
   implausible_weight: [term(tr("Enter the weight"), "weight_kg"), accept],
+  ...each("second_photo no_parallax", [aside, flush]),
+  heap_above_scale: [aside],
   marker_hides_objects: [add],
   set_aside: [[tr("Count them"), ({ session }) => session.edit({ action: "restore", objects: "set_aside" })]],
   length_m: [term(tr("Enter the length"), "length_m")],
@@ -66,7 +71,7 @@ export function headline(session) {
 }
 
 export function resultPanel({ session, viewer, open }) {
-  const element = h(".column");
+  const [element, overview] = [h(".column"), overviewCard({ session, viewer, open })];
   viewer.tool = {
     tap: (point, object) => {
       session.pick(object ? [object] : []);
@@ -89,6 +94,7 @@ export function resultPanel({ session, viewer, open }) {
     const doubtful = session.view.doubtful.length;
     const explained = summary?.headline.filter(({ note, name }) => note && name !== "value");
     const value = summary?.headline.filter(({ name }) => name === "value");
+    overview.update();
     fill(
       element,
       error &&
@@ -104,8 +110,8 @@ export function resultPanel({ session, viewer, open }) {
       value?.length > 0 && h("section.card", facts(figureRows(value))),
       summary?.hints.map(notice),
       warnings.filter(({ code }) => code !== "photo_failed").map(notice),
-      doubtful > 0 &&
-        button(checkLabel(session.view), () => open("edit", "check"), { symbol: "eye", look: "primary" }),
+      overview.element,
+      doubtful > 0 && button(checkLabel(session.view), () => open("edit", "check"), { symbol: "eye", look: "primary" }),
       h(
         ".row.even",
         button(tr("Add photo"), () => addPhoto(session), { symbol: "plus" }),

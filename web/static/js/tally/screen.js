@@ -1,6 +1,6 @@
 // A tally: its total, its picture, and one of five panels.
 
-import { button, fill, h, icon, topBar } from "../dom.js";
+import { button, fill, h, icon, toast, topBar } from "../dom.js";
 import { editQueue } from "../edits.js";
 import { tr } from "../language.js";
 import { outbox, waiting } from "../outbox.js";
@@ -59,10 +59,19 @@ export async function tallyScreen(signal, id) {
     fill(body, panel.element).parentElement.scrollTop = 0;
     viewer.redraw();
   };
+  let before;
+  const tellOfSurerFigure = ({ photos, summary, state }) => {
+    if (state === "queued") return;
+    const doubt = summary?.headline.find(({ plus_minus: told }) => told)?.plus_minus;
+    if (doubt && before?.doubt && photos.length > before.photos && doubt !== before.doubt)
+      toast(tr("With this photo, {before} has become {now}.", { before: before.doubt, now: doubt }));
+    before = { photos: photos.length, doubt };
+  };
   const showStatus = () => fill(status, statusOf(session));
   session.on("tally", () => {
     bar.querySelector("h1").textContent = session.view.details.name || capital(session.view.kind.plural);
     fill(total, headline(session));
+    tellOfSurerFigure(session.view);
     panel ? panel.update() : open("result");
   });
   session.on("pick", () => panel.update());

@@ -4,7 +4,7 @@
 import { get, pause, post, query } from "../api.js";
 import { sendEdit } from "../edits.js";
 import { isGoing, outbox, waiting } from "../outbox.js";
-import { pathOf } from "../picture/paint.js";
+import { patchOf, pathOf } from "../picture/paint.js";
 
 const WATCH_MS = 3000;
 const WAIT_S = 20;
@@ -146,7 +146,10 @@ export class Session extends EventTarget {
     }
     if (key !== this.photo.result_key) return;
     this.objects = this.view.summary && key ? objectsOf(this.photo, this.#outlines.get(key)) : [];
-    this.missed = Object.entries(this.photo.missed).map(([number, discs]) => patchOf(Number(number), discs));
+    this.missed = Object.entries(this.photo.missed).map(([number, discs]) => ({
+      number: Number(number),
+      ...patchOf(discs),
+    }));
     this.picked = new Set(this.pickedObjects.map(({ id }) => id));
     this.dispatchEvent(new Event("tally"));
   }
@@ -158,17 +161,6 @@ function objectsOf(photo, automatic) {
     const told = photo.objects[name];
     return { id: `${photo.result_key}.${name}`, counted: true, cull: told.marks?.cull, ...shape, ...told };
   });
-}
-
-function patchOf(number, discs) {
-  const path = new Path2D();
-  for (const [x, y, radius] of discs) {
-    path.moveTo(x + radius, y);
-    path.arc(x, y, radius, 0, 2 * Math.PI);
-  }
-  const centre = [0, 1].map((axis) => discs.reduce((sum, disc) => sum + disc[axis], 0) / discs.length);
-  const reach = Math.max(...discs.map(([x, y, radius]) => Math.hypot(x - centre[0], y - centre[1]) + radius));
-  return { number, path, centre, reach };
 }
 
 function drawable({ rings, midline }) {

@@ -1,19 +1,18 @@
-"""Which photos of a sweep hang together, and where each lies on the plane that they share.
+"""A first guess at the cameras of photos that hang together, as if all their objects lay in one plane.
 
 Chained homographies soon diverge, since each adds a little false perspective. So each photo is given a camera's
 pose instead, and all poses are fitted at once, such that between neighbours only a shift, turn and zoom is left.
 """
 
-import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.geometry import Floats, Indices, Points
 from ..core.homography import mapped, similarity
 from .clues import CELLS_A_SIDE, Complexes, to_frame
-from .matching import Constellation, Overlaps, overlay
+from .linking import Joint
+from .matching import Constellation
 from .single_view import SingleView
 from .slant import (
     CAMERA_NUMBERS,
@@ -24,12 +23,11 @@ from .slant import (
     TILT,
     UNKNOWN_LOG_FOCAL_SD,
     USUAL_FOCAL,
-    KnownPose,
     ovalness_of_circles,
     plane_homographies,
 )
+from .vantage import Vantage
 
-MAX_EXTRA_TRIES_A_PHOTO = 3
 SAMPLES = 24
 """Of the objects that two photos share."""
 STRETCH_SD = 0.004
@@ -39,70 +37,15 @@ LEAST_PLACE_ERROR = 0.001
 ROUNDS = 6
 
 
-@dataclass(frozen=True, eq=False)
-class Joint:
-    """Two photos that overlap."""
-
-    first: int
-    second: int
-    homography: Floats
-
-
-def find_joints(constellations: Sequence[Constellation], known: Overlaps) -> tuple[list[Joint], list[int]]:
-    """The joints, without loops, and for each photo the first photo of its stretch.
-
-    Where neighbours do not overlap, the ends of the unbroken runs are tried against each other. That passes over a
-    spoilt photo, and lets one that was added later close a gap.
-    """
-
-    def link(i: int, j: int) -> Floats | None:
-        if (pair := (constellations[i].digest, constellations[j].digest)) not in known:
-            # Copies, so that what matching works out is not held for all the photos of a long sweep.
-            known[pair] = overlay(replace(constellations[i]), replace(constellations[j]))
-        return known[pair]
-
-    links = [link(i, i + 1) for i in range(len(constellations) - 1)]
-    joints = [Joint(i, i + 1, homography) for i, homography in enumerate(links) if homography is not None]
-    starts = [0] + [i + 1 for i, homography in enumerate(links) if homography is None]
-    stretch_of = [max(start for start in starts if start <= photo) for photo in range(len(constellations))]
-    ends = sorted({*starts, *(start - 1 for start in starts[1:]), len(constellations) - 1})
-    pairs = sorted(itertools.combinations(ends, 2), key=lambda pair: pair[1] - pair[0])
-    apart = ((i, j) for i, j in pairs if j > i + 1 and stretch_of[i] != stretch_of[j])
-    for i, j in itertools.islice(apart, MAX_EXTRA_TRIES_A_PHOTO * len(constellations)):
-        if (homography := link(i, j)) is not None:
-            joints.append(Joint(i, j, homography))
-            kept, merged = sorted((stretch_of[i], stretch_of[j]))
-            stretch_of[:] = [kept if stretch == merged else stretch for stretch in stretch_of]
-    return joints, stretch_of
-
-
-@dataclass(frozen=True, eq=False)
-class Stretch:
-    """Photos that hang together, numbered from 0 within it."""
-
-    poses: list[KnownPose]
-    flats: Floats
-    """From each photo's frame units to its own plane."""
-    joints: Sequence[Joint]
-    shared: Complexes
-    """For each joint, the same points in the first photo's plane and in the second's."""
-    zoom_errors: Floats
-    """Of each joint's log zoom."""
-
-    @property
-    def log_zooms(self) -> Floats:
-        """For each joint, the log of a unit of the second photo's plane in units of the first's."""
-        return np.log(np.abs(_similarities(self.shared[:, 0], self.shared[:, 1])[0]))
-
-    def laid_out(self, log_units: Floats) -> Floats:
-        """From each photo's frame units to the common plane, given the log of its own plane's unit there."""
-        factors, shifts = np.exp(log_units) + 0j, np.zeros(len(log_units), complex)
-        for number, here, there, side in _outwards(self.joints):
-            known, new = factors[here] * self.shared[number, side] + shifts[here], self.shared[number, 1 - side]
-            factors[there] *= np.exp(1j * np.angle(_similarities(known, new)[0]))
-            shifts[there] = known.mean() - factors[there] * new.mean()
-        level = np.exp(-1j * np.angle(np.sum(factors / np.abs(factors))))
-        return np.stack([similarity(level * a, level * b) for a, b in zip(factors, shifts, strict=True)]) @ self.flats
+def _laid_out(joints: Sequence[Joint], shared: Complexes) -> Floats:
+    """From each photo's own plane to the common one. `shared` has each joint's points in both of its photos' planes."""
+    factors, shifts = np.ones(len(joints) + 1, complex), np.zeros(len(joints) + 1, complex)
+    for number, here, there, side in _outwards(joints):
+        known, new = factors[here] * shared[number, side] + shifts[here], shared[number, 1 - side]
+        factors[there] = known.std() / new.std() * np.exp(1j * np.angle(_similarities(known, new)[0]))
+        shifts[there] = known.mean() - factors[there] * new.mean()
+    level = np.exp(-1j * np.angle(np.sum(factors / np.abs(factors))))
+    return np.stack([similarity(level * a, level * b) for a, b in zip(factors, shifts, strict=True)])
 
 
 def _outwards(joints: Sequence[Joint]) -> Iterator[tuple[int, int, int, int]]:
@@ -116,10 +59,10 @@ def _outwards(joints: Sequence[Joint]) -> Iterator[tuple[int, int, int, int]]:
                     yield number, here, other, side
 
 
-def fit_stretch(
+def planar_vantages(
     views: Sequence[SingleView], constellations: Sequence[Constellation], joints: Sequence[Joint]
-) -> Stretch:
-    """Gauss-Newton over all poses. Photos of one size and focal length are taken to come from one lens."""
+) -> list[Vantage]:
+    """Gauss-Newton over all poses."""
     focals = np.array([view.clues.focal or USUAL_FOCAL for view in views])
     pairs = np.array([(joint.first, joint.second) for joint in joints], int).reshape(-1, 2)
     samples = [_shared_points(joint, views, constellations) for joint in joints]
@@ -157,9 +100,10 @@ def fit_stretch(
         numbers -= step / max(1, 3 * np.abs(step).max())
         if np.abs(step).max() < 1e-3:
             break
-    deviations = np.sqrt(np.diag(np.linalg.inv(curvature)))
-    poses = [KnownPose(numbers[own], deviations[own]) for own in slots]
-    return Stretch(poses, flats(numbers[slots], focals), joints, shared(numbers[joint_slots]), errors / SAMPLES**0.5)
+    to_plane = _laid_out(joints, shared(numbers[joint_slots])) @ flats(numbers[slots], focals)
+    placed = zip(views, to_plane, numbers[slots], strict=True)
+    vantages = [view.placed(homography, pose, "saved", "middle").vantage for view, homography, pose in placed]
+    return [vantage.moved(1 / vantages[0].place[2]) for vantage in vantages]
 
 
 def _slots(views: Sequence[SingleView]) -> tuple[Indices, Floats]:
@@ -171,7 +115,7 @@ def _slots(views: Sequence[SingleView]) -> tuple[Indices, Floats]:
     for index, view in enumerate(views):
         photo = view.detections.photo
         spreads[index, LOG_Q] = KNOWN_LOG_FOCAL_SD if photo.focal_px else UNKNOWN_LOG_FOCAL_SD
-        slots[index, LOG_Q] = lenses.setdefault((photo.width * photo.height, photo.focal_px), slots[index, LOG_Q])
+        slots[index, LOG_Q] = lenses.setdefault(view.lens_name, slots[index, LOG_Q])
     return slots, spreads.ravel()
 
 
