@@ -12,7 +12,7 @@ from ..pipeline.core.messages import Message
 from . import service, watchdog
 from .calibration import Calibration, FixedScale, Kept
 from .camera.client import CameraClient
-from .camera.messages import Lens, Still, optics
+from .camera.messages import LensCalibration, Still, optics
 from .controls import Controls, has_pins
 from .gps import Gps
 from .settings import Settings
@@ -37,7 +37,7 @@ class Box:
             logger.warning("%s", error)
             self.settings_problem = error
         self.camera = CameraClient(self.settings.changed({"camera": camera}).camera if camera else self.settings.camera)
-        self.lens = Kept(store.data_dir / "lens.json", Lens, Message("calibration"))
+        self.lens = Kept(store.data_dir / "lens.json", LensCalibration, Message("calibration"))
         self.fixed_scale = Kept(store.data_dir / "fixed-scale.json", FixedScale, Message("kept scale"))
         self.calibration = Calibration(self.camera)
         self.gps: Gps | None = None

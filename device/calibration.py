@@ -11,7 +11,7 @@ from ..pipeline.core.messages import Message
 from ..pipeline.summary.language import tr
 from . import durable
 from .camera.client import CameraClient
-from .camera.messages import BoardView, CameraInfo, Lens
+from .camera.messages import BoardView, CameraInfo, LensCalibration
 
 MIN_VIEWS = 6
 MAX_VIEWS = 30
@@ -33,7 +33,7 @@ class FixedScale:
     kept_at: str
 
 
-Record = TypeVar("Record", Lens, FixedScale)
+Record = TypeVar("Record", LensCalibration, FixedScale)
 
 
 class Kept(Generic[Record]):
@@ -103,7 +103,7 @@ class Calibration:
         ready = not missing and len(views) >= MIN_VIEWS
         return {"views": len(views), "needed": MIN_VIEWS, "missing": missing, "ready": ready, "advice": advice}
 
-    def solve(self, rotation: int) -> Lens:
+    def solve(self, rotation: int) -> LensCalibration:
         camera, views = self._state()
         if not camera:
             raise TallyError("too_few_views", "Take photos of the board first.")

@@ -16,7 +16,7 @@ from ...pipeline.core.errors import TallyError
 from ..board import is_raspberry_pi
 from ..link import Channel, start_child
 from .devices import usb_cameras
-from .messages import BoardView, CameraInfo, Lens, Still, Working
+from .messages import BoardView, CameraInfo, LensCalibration, Still, Working
 
 LOADING_S = 30.0
 """A Zero 2 W is slow to import OpenCV."""
@@ -64,7 +64,7 @@ class CameraClient:
         with self._turn():
             return cast(CameraInfo, self._ask("describe"))
 
-    def still(self, rotation: int = 0, lens: Lens | None = None) -> Still:
+    def still(self, rotation: int = 0, lens: LensCalibration | None = None) -> Still:
         """The sharpest of a burst, with the lens's distortion taken out if it is calibrated."""
         with self._turn(shots=1):
             return cast(Still, self._ask("still", rotation, lens))
@@ -73,9 +73,9 @@ class CameraClient:
         with self._turn(shots=1):
             return cast(tuple[CameraInfo, BoardView], self._ask("view_board"))
 
-    def calibrate(self, camera: CameraInfo, views: list[BoardView]) -> Lens:
+    def calibrate(self, camera: CameraInfo, views: list[BoardView]) -> LensCalibration:
         with self._turn():
-            return cast(Lens, self._ask("calibrate", camera, views))
+            return cast(LensCalibration, self._ask("calibrate", camera, views))
 
     def switch_to(self, source: str) -> None:
         with self._turn():

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image
 
-from .messages import Lens
+from .messages import LensCalibration
 from .sensor import Frame
 
 STILL_QUALITY = 92
@@ -36,7 +36,7 @@ def sharpest(frames: Iterable[Frame]) -> Frame:
     return best
 
 
-def undistort(frame: Frame, lens: Lens) -> None:
+def undistort(frame: Frame, lens: LensCalibration) -> None:
     """Make it as a pinhole camera of the same focal length would see it, with its axis through the middle.
 
     In place, because a second frame is a tenth of a Zero's memory. A finished strip waits until no later one needs
@@ -53,7 +53,7 @@ def undistort(frame: Frame, lens: Lens) -> None:
         _paste(frame, top, strip)
 
 
-def _sources(lens: Lens, top: int, rows: int) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
+def _sources(lens: LensCalibration, top: int, rows: int) -> tuple[cv2.typing.MatLike, cv2.typing.MatLike]:
     """Where on the sensor each pixel of these rows of the undistorted picture lies."""
 
     def matrix(centre_x_px: float, centre_y_px: float) -> cv2.typing.MatLike:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ...pipeline.core.errors import TallyError
-from .messages import BOARD_CORNERS, BoardView, CameraInfo, Lens
+from .messages import BOARD_CORNERS, BoardView, CameraInfo, LensCalibration
 from .sensor import Frame, shrunk
 
 SEARCH_SIDE_PX = 1000
@@ -32,7 +32,7 @@ def find_board(frame: Frame) -> BoardView:
     return [(x, y) for x, y in cv2.cornerSubPix(grey, corners, (reach_px, reach_px), (-1, -1), until).tolist()]
 
 
-def fit_lens(camera: CameraInfo, views: list[BoardView]) -> Lens:
+def fit_lens(camera: CameraInfo, views: list[BoardView]) -> LensCalibration:
     across, down = BOARD_CORNERS
     board = np.array([(x, y, 0) for y in range(down) for x in range(across)], np.float32)
     seen = [np.array(view, np.float32) for view in views]
@@ -45,7 +45,9 @@ def fit_lens(camera: CameraInfo, views: list[BoardView]) -> Lens:
         raise face_on from error
     focal_px, centre_x_px, centre_y_px = float(matrix[1, 1]), float(matrix[0, 2]), float(matrix[1, 2])
     k1, k2 = map(float, terms.ravel()[:2])
-    lens = Lens(camera.model, camera.width, camera.height, focal_px, centre_x_px, centre_y_px, k1, k2, error_px)
+    lens = LensCalibration(
+        camera.model, camera.width, camera.height, focal_px, centre_x_px, centre_y_px, k1, k2, error_px
+    )
     if not error_px < MAX_ERROR_SHARE * math.hypot(camera.width, camera.height):
         raise TallyError("bent_board", "The photos disagree. Stick the board to something flat, and start again.")
     # Boards that all face one way cannot tell a long lens far off from a short one close by.
@@ -58,7 +60,7 @@ def fit_lens(camera: CameraInfo, views: list[BoardView]) -> Lens:
     return lens
 
 
-def _folds(lens: Lens) -> bool:
+def _folds(lens: LensCalibration) -> bool:
     """Whether the fitted curve turns back inside the frame, which would mirror the picture's corners."""
     radius = np.linspace(0, math.hypot(lens.width, lens.height) / 2 / lens.focal_px, 50)
     return bool((1 + 3 * lens.k1 * radius**2 + 5 * lens.k2 * radius**4 <= 0).any())

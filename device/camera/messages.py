@@ -18,7 +18,7 @@ class CameraInfo:
 
 
 @dataclass(frozen=True)
-class Lens:
+class LensCalibration:
     """A calibration, in the sensor's pixels as OpenCV counts them. It holds for one camera at one size."""
 
     model: str
@@ -35,7 +35,7 @@ class Lens:
         return (self.model, self.width, self.height) == (camera.model, camera.width, camera.height)
 
 
-def optics(camera: CameraInfo, rotation: int, lens: Lens | None) -> str:
+def optics(camera: CameraInfo, rotation: int, lens: LensCalibration | None) -> str:
     """Names all that decides where a point falls in a still. A scale holds only for stills with the same optics."""
     calibration = f" lens {lens.focal_px:.4f}" if lens and lens.fits(camera) else ""
     return f"{camera.model} {camera.width}x{camera.height} turned {rotation}{calibration}"

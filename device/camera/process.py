@@ -12,7 +12,7 @@ from ..link import link_to_parent
 from .develop import preview_jpeg, sharpest, still_jpeg, undistort
 from .devices import usb_cameras
 from .lens_fit import find_board, fit_lens
-from .messages import BoardView, CameraInfo, Lens, Still, Working, optics
+from .messages import BoardView, CameraInfo, LensCalibration, Still, Working, optics
 from .pi import PiSensor
 from .sensor import Allow, Sensor
 from .usb import UsbSensor
@@ -56,7 +56,7 @@ class Requests:
     def preview(self, rotation: int) -> bytes:
         return preview_jpeg(self._sensor.preview(), rotation)
 
-    def still(self, rotation: int, lens: Lens | None) -> Still:
+    def still(self, rotation: int, lens: LensCalibration | None) -> Still:
         frame = sharpest(self._sensor.burst())
         self._allow(COMPUTING_S)
         camera = self._sensor.info
@@ -71,7 +71,7 @@ class Requests:
         self._allow(COMPUTING_S)
         return self._sensor.info, find_board(frame)
 
-    def calibrate(self, camera: CameraInfo, views: list[BoardView]) -> Lens:
+    def calibrate(self, camera: CameraInfo, views: list[BoardView]) -> LensCalibration:
         self._allow(COMPUTING_S)
         return fit_lens(camera, views)
 

@@ -1,4 +1,4 @@
-"""The sawn ends that the net marks in a stack's face, and that no outline explains."""
+"""The patches of the stack that the user is told of, because the final outlines leave them unexplained."""
 
 from collections.abc import Sequence
 
@@ -6,75 +6,52 @@ import cv2
 import numpy as np
 
 from ..core.detections import Marker
-from ..core.geometry import Floats, Indices, Point, Points, areas, moments, stacked
+from ..core.geometry import Floats, Mask, stacked
 from ..imaging.patch import values_at
-from ..imaging.photo import View
-from .circles import Circles, circles_of, components, neighbours
+from ..imaging.photo import Photo, View
+from .circles import DISC, Circles, circles_of, pairs_within, spots
 from .markers.behind import paper_px
-from .net.layout import ENDS, FACE
+from .net.face import patches_of, unexplained
+from .net.layout import FACE
 from .scene import Scene
 
-LIKELY = 128
-OUTLINE_SLACK = 1.12
-LEAST_RADIUS_SHARE, MOST_RADIUS_SHARE = 0.6, 1.3
-"""Of a disc, over that of the ends near it."""
-LEAST_RADIUS_CELLS, BLIND_RADIUS_CELLS = 1.4, 4.0
-NEAR_ENDS = 8
-DISC_SPACING, PATCH_REACH = 1.6, 1.5
+LEAST_CHANCE, LEAST_RADIUS_SHARE = 0.4, 0.6
+BLACK = 10
 LEAST_LONE_SHARE = 0.02
 """Of the photo, which a face must fill if nothing in it is outlined."""
 
 
-def missed_patches(scene: Scene, markers: Sequence[Marker]) -> tuple[Floats, ...]:
-    """Those in a face that holds counted ends. What a marker's sheet hides has a warning of its own."""
+def missed_patches(scene: Scene, told_of: Sequence[Marker]) -> tuple[Floats, ...]:
+    """Those in a face that holds counted ends. `told_of` are sheets whose hiding of ends has its own warning."""
     if scene.maps is None or scene.kind.head != "logs":
         return ()
     maps, rings = scene.maps, stacked([found.outline for found in scene.objects])
-    discs = unexplained(maps, rings, list(map(paper_px, markers)))
+    discs = unexplained(maps, rings, LEAST_CHANCE, LEAST_RADIUS_SHARE, list(map(paper_px, told_of)))
+    counted = circles_of([found for found in scene.objects if not found.stray])
+    discs = np.r_[discs[_in_the_face(discs, counted, maps)], _in_the_dark(counted, scene.photo)]
+    return tuple(discs[members].round(1) for members in patches_of(discs)) if len(discs) else ()
+
+
+def _in_the_face(discs: Circles, counted: Circles, maps: View) -> Mask:
     if not len(discs):
-        return ()
-    _, faces, boxes, _ = cv2.connectedComponentsWithStats((maps.pixels[..., FACE] > LIKELY).astype(np.uint8))
-    counted = circles_of([found for found in scene.objects if not found.stray])[:, :2]
+        return np.zeros(0, bool)
+    _, faces, boxes, _ = cv2.connectedComponentsWithStats(
+        (maps.pixels[..., FACE] > 255 * LEAST_CHANCE).astype(np.uint8)
+    )
     large = np.flatnonzero(boxes[:, cv2.CC_STAT_AREA] > LEAST_LONE_SHARE * faces.size)
-    meant = values_at(faces, counted * maps.zoom) if len(counted) else large
-    discs = discs[np.isin(values_at(faces, discs[:, :2] * maps.zoom), meant[meant > 0])]
-    return tuple(discs[members].round(1) for members in patches_of(discs))
+    meant = values_at(faces, counted[:, :2] * maps.zoom) if len(counted) else large
+    return np.isin(values_at(faces, discs[:, :2] * maps.zoom), meant[meant > 0])
 
 
-def patches_of(discs: Circles) -> list[Indices]:
-    """The largest first."""
-    patch = components(len(discs), *neighbours(discs, PATCH_REACH))
-    sizes = np.bincount(patch, discs[:, 2] ** 2)
-    return [np.flatnonzero(patch == each) for each in np.argsort(-sizes)[: np.count_nonzero(sizes)]]
+def _in_the_dark(counted: Circles, photo: Photo) -> Circles:
+    """The room beside ends that hardly show. Where a stack runs into the night, nothing tells that it stops."""
 
+    def is_black(circles: Circles) -> Mask:
+        view = photo.decoded
+        return np.asarray(values_at(view.pixels, spots(circles, 0.7, DISC[::4]) * view.zoom).mean(axis=(1, 2)) < BLACK)
 
-def unexplained(
-    maps: View, rings: Points, covers: Sequence[Points] = (), least_share: float = LEAST_RADIUS_SHARE
-) -> Circles:
-    """Discs of about the size of the outlined ends near them, which fill what the outlines and covers leave."""
-    free, rings = (maps.pixels[..., ENDS] > LIKELY).astype(np.uint8), rings * maps.zoom
-    centres, radii = moments(rings)[0], np.sqrt(areas(rings) / np.pi)
-    for ring in (
-        *(centres[:, None] + OUTLINE_SLACK * (rings - centres[:, None])),
-        *(each * maps.zoom for each in covers),
-    ):
-        cv2.fillConvexPoly(free, np.rint((ring - 0.5) * 16).astype(np.int32), (0,), shift=4)
-    room = cv2.distanceTransform(np.pad(free, 1), cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
-    rows, columns = np.nonzero(room >= LEAST_RADIUS_CELLS)
-    taken, discs = np.zeros_like(free), []
-    for y, x in np.c_[rows, columns][np.argsort(-room[rows, columns], kind="stable")].tolist():
-        if taken[y, x]:
-            continue
-        usual = _usual_radius(centres, radii, (x + 0.5, y + 0.5))
-        radius = min(float(room[y, x]), max(LEAST_RADIUS_CELLS, MOST_RADIUS_SHARE * usual))
-        cv2.circle(taken, (x, y), round(DISC_SPACING * radius), (1,), cv2.FILLED)
-        if radius >= least_share * usual:
-            discs.append((x + 0.5, y + 0.5, radius))
-    return np.reshape(discs, (-1, 3)) / maps.zoom
-
-
-def _usual_radius(centres: Points, radii: Floats, place: Point) -> float:
-    if not len(radii):
-        return BLIND_RADIUS_CELLS
-    nearest = np.sort(radii[np.argsort(np.hypot(*(centres - place).T))[:NEAR_ENDS]])
-    return float(nearest[(len(nearest) - 1) // 2])
+    last = counted[is_black(counted)]
+    beside = np.concatenate([last + side * last[:, 2:] * (1, 0, 0) for side in (-2, 2)])
+    taken = pairs_within(beside[:, :2], 1.6 * beside[:, 2], counted[:, :2])[0]
+    beside = np.delete(beside, taken, 0)
+    return np.asarray(beside[is_black(beside) & (beside[:, 0] > 0) & (beside[:, 0] < photo.info.width)])

@@ -33,7 +33,7 @@ STAGES = {
         "fish": "prompted.fish.detect",
         "likeness": "prompted.examples.detect",
     },
-    "verify": {"colour": "classic.verify.by_colour_and_overlap", "size": "net.size_fit.doubt_the_small"},
+    "verify": {"colour": "classic.verify.by_colour_and_overlap", "size": "net.size_fit.weigh_sizes"},
     "segment": {"graphcut": "classic.segment.by_graph_cut", "bp": "classic.segment.by_belief_propagation"},
     "separate": {"gmcg": "classic.gmcg.separate"},
     "refine": {"rim": "rim.stage.refine", "band": "band_cut.refine", "sbgc": "sbgc.outlining.refine"},
@@ -66,7 +66,7 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             objects = tuple(found.as_stored() for found in scene.objects)
             markers = tuple(replace(marker, corners=marker.corners.round(2)) for marker in markers)
             warnings = scene.warnings + warnings_for(scene) + unread + hiding
-            missed = missed_patches(scene, markers)
+            missed = missed_patches(scene, markers if hiding else ())
     info = replace(photo.info, focal_px=options.focal_px or photo.info.focal_px)
     return Detections(
         info, kind.name, options.method, objects, markers, warnings, kind.version, seconds, missed, recipe.refine

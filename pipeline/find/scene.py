@@ -28,6 +28,8 @@ class Scene:
     """The binary segmentation."""
     maps: View | None = None
     """The small net's chance of each of its MAPS, from 0 to 255."""
+    near_fruit_px: float | None = None
+    """In a photo of a tree: how wide the fruit of the nearest row shows, to judge by its leaves."""
     warnings: tuple[Notice, ...] = ()
 
     def with_judged(self, objects: Sequence[Detection]) -> "Scene":

@@ -25,7 +25,7 @@ SHARP_PX, SHRINK = 640, 4
 LEAST_SHARE_READ = 0.9
 
 
-class Look(NamedTuple):
+class VideoFrame(NamedTuple):
     seconds: float
     place: complex
     """How far the picture has moved since the start, in its own width and height."""
@@ -65,7 +65,7 @@ def _opened(video: Path) -> Iterator[cv2.VideoCapture]:
             capture.release()
 
 
-def _looks(capture: cv2.VideoCapture, report: Callable[[float], None]) -> Iterator[Look]:
+def _looks(capture: cv2.VideoCapture, report: Callable[[float], None]) -> Iterator[VideoFrame]:
     frames, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
     width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
     if min(frames, rate) <= 0 or min(width, height) < SHARP_PX / SHRINK:
@@ -84,16 +84,16 @@ def _looks(capture: cv2.VideoCapture, report: Callable[[float], None]) -> Iterat
             across, down = cv2.phaseCorrelate(before, small.copy(), window)[0]
             place += complex(across / small.shape[1], down / len(small))
         before = small
-        yield Look((read - 1) / rate, place, float(np.square(np.diff(greens)).mean()), bgr)
+        yield VideoFrame((read - 1) / rate, place, float(np.square(np.diff(greens)).mean()), bgr)
         report(read / frames)
     if read < LEAST_SHARE_READ * frames:
         raise TallyError("damaged.video")
 
 
-def _chosen(looks: Iterator[Look]) -> Iterator[Look]:
+def _chosen(looks: Iterator[VideoFrame]) -> Iterator[VideoFrame]:
     """The sharpest at the start and after each step, and the last. Only two frames are held at a time."""
-    last: Look | None = None
-    best: Look | None = None
+    last: VideoFrame | None = None
+    best: VideoFrame | None = None
     start, taken = 0j, 0
     for look in looks:
         share = FIRST_STEPS_SHARE if taken < FIRST_STILLS else 1

@@ -54,10 +54,8 @@ def surveyed(photos: Sequence[SurveyPhoto], kind: Kind, overlaps: Overlaps | Non
             seen, best = photos[number].detections, sweep.best[place]
             stretch = members[next((group[0] for group in sweep.stretches if place in group), place)]
             cameras[number] = _camera(photos[number], kind, face, stretch, sweep.vantages[place], sweep.scales[place])
-            sized, rows = (
-                objects_of(seen.objects, cameras[number], kind.form, sweep.depths[place]),
-                slice(*starts[number : number + 2]),
-            )
+            sized = objects_of(seen.objects, cameras[number], kind.form, sweep.depths[place])
+            rows = slice(starts[number], starts[number + 1])
             diameters_mm[rows] = sized["diameter_mm"] / np.sqrt(1 - sweep.lost_shares[place])
             weights[rows] = _weights(seen.objects, cameras[number], sweep.lost_shares[place])
             measured_in[rows] = starts[members][best[:, 0]] + best[:, 1]

@@ -17,7 +17,7 @@ from .matching import Constellation, Overlaps
 from .planar import planar_vantages
 from .single_view import SingleView
 from .sources import ScaleSources
-from .stretch import Stretch, of_one_photo, of_several
+from .stretch import Stretch, of_one_photo
 from .vantage import Vantage
 
 MAX_PHOTOS = 400
@@ -140,6 +140,8 @@ def _part(
 ) -> Stretch:
     if len(group) == 1:
         return _alone(views[group[0]], length_mm)
+    from .in_space import of_several  # With SciPy, which one photo need not load.
+
     own = [
         Joint(group.index(each.first), group.index(each.second), each.homography)
         for each in joints

@@ -157,9 +157,51 @@ def doubt(name):
     return f"{figures(name)['extra'] - left['extra']} of {figures(name)['extra']}"
 
 
+@cache
+def findings(name):
+    return {photo: find(photo, load_kind("logs")) for photo in photos_of(name)}
+
+
+def wild():
+    """How many photos are right, told of and wrong."""
+    results = [
+        {
+            "photo": str(photo),
+            "objects": [{"outline": found.outline} for found in finding.objects if not found.stray],
+            "warnings": [{"code": "objects_missed"}] * len(finding.missed),
+        }
+        for photo, finding in findings("logs-wild").items()
+    ]
+    scores = scorer()["score"](DATA / "test/logs-wild", results)
+    return scores["right"], scores["told"], scores["wrong"]
+
+
+def roadside_misses():
+    """Their share of the labelled area, and how often photos with a miss and without one are warned of."""
+    score, coco = scorer(), json.loads((DATA / "test/logs-roadside/labels.json").read_text())
+    missed_px2 = all_px2 = 0
+    warned = {True: [], False: []}
+    for image, finding in zip(coco["images"], findings("logs-roadside").values(), strict=True):
+        labels = [score["label_shape"](each) for each in coco["annotations"] if each["image_id"] == image["id"]]
+        pairs, _ = score["match"](
+            labels, [score["Shape"]([found.outline]) for found in finding.objects if not found.stray]
+        )
+        size = np.array([image["width"], image["height"]])
+        required = {n: label.area for n, label in enumerate(labels) if not label.crowd and not label.is_cut(size)}
+        all_px2 += sum(required.values())
+        missed_px2 += sum(area for n, area in required.items() if n not in pairs)
+        warned[bool(required.keys() - pairs.keys())].append(bool(finding.missed))
+    told = (f"{sum(warned[misses])} of {len(warned[misses])}" for misses in (True, False))
+    return "{:.2%} of the area; `objects_missed` on {} photos with a miss, and on {} without".format(
+        missed_px2 / all_px2, *told
+    )
+
+
 def other_table():
     return [
         ("Case", "Result"),
+        ("logs-wild: right, told of by `objects_missed`, and wrong", "{}, {} and {}".format(*wild())),
+        ("The misses of logs-roadside", roadside_misses()),
         ("Fish laid out: 60 scenes of cut-outs and backgrounds that training never saw", laid_out_fish()),
         ("The lengths of fish-cod, against a ruler, with one scale fitted to all", cod_lengths()),
         ("False objects in all of ground, clutter and stack-from-the-side.jpg", false_objects()),

@@ -60,7 +60,7 @@ def test_a_point_has_no_place_in_a_video(walk):
 
 def test_the_sharpest_frame_of_each_step_is_taken_and_standing_still_adds_none():
     places = np.r_[np.zeros(20), np.arange(0, 1, 0.02), np.ones(20)]
-    looks = [video.Look(n / 10, complex(place), float(n % 3 == 0), None) for n, place in enumerate(places)]
+    looks = [video.VideoFrame(n / 10, complex(place), float(n % 3 == 0), None) for n, place in enumerate(places)]
     chosen = list(video._chosen(iter(looks)))
     assert all(look.sharpness for look in chosen[video.FIRST_STILLS : -1])
     steps = np.diff([look.place.real for look in chosen])

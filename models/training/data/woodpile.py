@@ -23,7 +23,7 @@ MIN_SQUASH = 0.16
 
 
 @dataclass(frozen=True, eq=False)
-class Log:
+class PiledLog:
     billet: Billet
     middle: Floats
     """In space, where z counts into the stack."""
@@ -60,12 +60,12 @@ def stack(rng: Generator, data: Path) -> Canvas:
     juts *= 0.4 if shape == SPLIT else 1
     depth, exposed = 2 if shape == SPLIT else rng.uniform(8, 20), open_to_the_air(middles, diameters) > 0.2
     logs = [
-        Log(each, np.r_[middle, jut], depth * np.r_[rng.normal(0, 0.02, 2), 1], bool(outer))
+        PiledLog(each, np.r_[middle, jut], depth * np.r_[rng.normal(0, 0.02, 2), 1], bool(outer))
         for each, middle, jut, outer in zip(billets, middles, juts, exposed, strict=True)
     ]
     for x in rng.uniform(-0.7, 0.7, rng.integers(0, 4)) * length:
         bearer = billet(rng, timber, ROUND, log_uniform(rng, 0.7, 1.5))
-        logs.append(Log(bearer, np.array([x, rng.uniform(0.2, 1.5), -rng.uniform(0.5, 3)]), _lying(rng, 4), True))
+        logs.append(PiledLog(bearer, np.array([x, rng.uniform(0.2, 1.5), -rng.uniform(0.5, 3)]), _lying(rng, 4), True))
     yaw_deg = rng.uniform(38, 72) if rng.random() < 0.33 else rng.uniform(0, 30)
     width_px = float(np.clip(620 / length * rng.uniform(0.8, 1.6), 24, 80))
     target = np.r_[middles.mean(axis=0), 0]
@@ -79,7 +79,7 @@ def loose_logs(rng: Generator, data: Path) -> Canvas:
     billets = [billet(rng, timber, ROUND, log_uniform(rng, 0.8, 1.25)) for _ in range(count)]
     middles = dropped(rng, billets, count**0.6, 0.3) * rng.uniform(1, (1.5, 1.1))
     logs = [
-        Log(each, np.r_[middle, rng.normal(0, 0.3)], _lying(rng, 8), True)
+        PiledLog(each, np.r_[middle, rng.normal(0, 0.3)], _lying(rng, 8), True)
         for each, middle in zip(billets, middles, strict=True)
     ]
     yaw_deg = pick(rng, [0, 0, 20, 45, 65]) * rng.uniform(0.5, 1)
@@ -117,7 +117,7 @@ def _viewpoint(
     return Viewpoint(turn, target - distance * turn[:, 2], width_px * distance, size)
 
 
-def _photo(rng: Generator, data: Path, timber: Timber, logs: list[Log], view: Viewpoint) -> Canvas:
+def _photo(rng: Generator, data: Path, timber: Timber, logs: list[PiledLog], view: Viewpoint) -> Canvas:
     snowy, bark = rng.random() < 0.12, _bark(rng, data)
     canvas = Canvas(_surroundings(rng, data, view, bark * timber.bark, snowy=snowy))
     rgb, side = canvas.rgb.astype(np.float32), bark * (timber.bark if timber.bark_share else 0.8 * timber.wood)
@@ -212,7 +212,7 @@ def _paint_side(
 
 
 def _paint_end(
-    rng: Generator, rgb: Floats, canvas: Canvas, timber: Timber, log: Log, view: Viewpoint, marks: Floats
+    rng: Generator, rgb: Floats, canvas: Canvas, timber: Timber, log: PiledLog, view: Viewpoint, marks: Floats
 ) -> None:
     ring, size = view.seen(log.placed(log.billet.ring)), np.array(view.size)
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)

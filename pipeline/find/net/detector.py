@@ -14,21 +14,25 @@ from ..whole import HIDDEN_SHARE, SIZEABLE_SHARE
 from .layout import HEADS, RAYS
 from .model import net_of
 from .peaks import Peaks
-from .pyramid import scan
+from .pyramid import scan, with_further
+from .second_look import second_look
 
 CALIBRATION_SLOPE = 3.2
 """Of the log odds of being real against those of the score, fitted on held-out training photos."""
-FAINT_SCORE_SHARE = 0.5
+FAINT_SCORE_SHARE = 0.4
 
 
 def detect(scene: Scene) -> Scene:
     if (kind := scene.kind).head not in HEADS:
         raise TallyError("bad_kind.head", head=kind.head, known=list(HEADS))
-    peaks, maps = scan(net_of(kind), scene.photo, kind.head)
+    peaks, maps, near_fruit_px = scan(net := net_of(kind), scene.photo, kind.head)
+    if kind.head == "logs":
+        further = second_look(net, scene.photo, kind.head, maps, peaks[peaks.scores >= kind.min_score])
+        peaks = with_further(peaks, further, kind.min_score)
     peaks = peaks[peaks.scores >= FAINT_SCORE_SHARE * kind.min_score]
     objects = as_objects(peaks, calibrated(peaks.scores, kind.min_score), scene.photo.info)
     scene.show("net", lambda: outlines_picture(scene.photo, objects))
-    return replace(scene, maps=maps).with_judged(objects)
+    return replace(scene, maps=maps, near_fruit_px=near_fruit_px).with_judged(objects)
 
 
 def calibrated(scores: Floats, min_score: float) -> Floats:

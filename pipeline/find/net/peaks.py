@@ -71,14 +71,14 @@ class Peaks:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Glance:
     zoom: float
     peaks: Peaks
     maps: View
     """The chance of each of MAPS, from 0 to 255."""
 
 
-def look_at(net: Net, photo: Photo, head: str, zoom: float) -> Look:
+def look_at(net: Net, photo: Photo, head: str, zoom: float) -> Glance:
     columns, rows = np.ceil(np.maximum(1, np.round(photo.size * zoom)) / STRIDE_PX).astype(int)
     parts, maps = [], np.zeros((rows, columns, len(MAPS)), np.uint8)
     for tile in net.tiles(photo, zoom):
@@ -88,7 +88,7 @@ def look_at(net: Net, photo: Photo, head: str, zoom: float) -> Look:
             maps[down.seen, across.seen][down.owned, across.owned] = tile.outputs["maps"].chances()[
                 down.owned, across.owned
             ]
-    return Look(zoom, Peaks.joined(parts), View(maps, zoom / STRIDE_PX))
+    return Glance(zoom, Peaks.joined(parts), View(maps, zoom / STRIDE_PX))
 
 
 def _peaks_in(tile: Tile, head: int, zoom: float) -> Peaks:

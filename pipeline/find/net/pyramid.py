@@ -1,19 +1,21 @@
 """Round objects of any size: the net looks at several zooms, and its opinions of each object are pooled."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ...core.geometry import Floats, Indices, Mask
 from ...imaging.photo import Photo, View
-from ..circles import circle_iou, non_maximum_suppression, overlap, overlapping
+from ..circles import circle_iou, non_maximum_suppression, overlapping
 from ..stars import depths
-from .layout import RAYS
+from .layout import NEAR_FRUIT, NEAR_FRUIT_PX, RAYS, TREE
 from .model import Net
-from .peaks import Look, Peaks, look_at
+from .peaks import Glance, Peaks, look_at
 
 FIRST_LOOK_PIXELS = 300_000
 LAST_BLIND_LOOK_PIXELS = 2_500_000
@@ -21,59 +23,82 @@ LAST_BLIND_LOOK_PIXELS = 2_500_000
 MAX_LOOK_PIXELS = 16_000_000
 MAX_FIRST_ZOOM, MAX_ZOOM = 1.5, 2.5
 ZOOM_STEP = 2.5
-SMALLEST_VIEW_PX = 90
+SMALLEST_VIEW_PX = 80
+"""On its short side. An object that fills the photo can be seen in it, and the net learnt from no smaller view."""
 SMALL_PX, COMFORTABLE_PX = 17.0, 24.0
 """When the smaller objects show less than the first, the net looks again with them at the second."""
 LIKELY_SCORE = 0.35
 FEW = 15
 MIN_TO_JUDGE_SLANT, MAX_SQUASH = 8, 1.18
-SCALE_FITNESS = {7: 0.0, 11: 0.3, 20: 1.0, 64: 1.0, 90: 0.4, 115: 0.0}
+SCALE_FITNESS = {7: 0.0, 11: 0.2, 20: 0.8, 32: 1.0, 64: 1.0, 95: 0.8, 120: 0.0}
 """How well the net sees an object, by its diameter in the view."""
 SHARPNESS = {8: 0.01, 16: 0.1, 30: 1.0, 56: 1.0, 76: 0.1, 100: 0.01}
 """How well it outlines one."""
 MAX_SHARED = 0.35
 SAME_OBJECT_IOU = 0.45
+IN_A_TREE = 0.3
 
 
-UNSLANT = True
-BETWEEN = True
-MAP_MODE = "mean"
+class Scan(NamedTuple):
+    peaks: Peaks
+    """Every candidate once, with its pooled score."""
+    maps: View
+    near_fruit_px: float | None
 
 
-def scan(net: Net, photo: Photo, head: str) -> tuple[Peaks, View]:
-    """Every candidate once, with its pooled score, and the maps."""
-    peaks, maps = _at_all_sizes(net, photo, head)
-    extents = np.ptp(peaks[peaks.scores > LIKELY_SCORE].visible, axis=1)
+def scan(net: Net, photo: Photo, head: str) -> Scan:
+    """A slanted view is looked at again, stretched to make the objects round."""
+    first = _at_all_sizes(net, photo, head)
+    extents = np.ptp(first.peaks[first.peaks.scores > LIKELY_SCORE].visible, axis=1)
     tallness = float(np.median(extents[:, 1] / extents[:, 0])) if len(extents) > MIN_TO_JUDGE_SLANT else 1.0
-    if not UNSLANT or 1 / MAX_SQUASH < tallness < MAX_SQUASH:
-        return peaks, maps
+    if 1 / MAX_SQUASH < tallness < MAX_SQUASH:
+        return first
     view, stretch = photo.decoded, np.clip([tallness, 1 / tallness], 1, 2)
     rgb = cv2.resize(view.pixels, None, None, *stretch.tolist())
-    return _at_all_sizes(net, Photo.of(rgb), head)[0].scaled(1 / (stretch * view.zoom)), maps
+    return first._replace(peaks=_at_all_sizes(net, Photo.of(rgb), head).peaks.scaled(1 / (stretch * view.zoom)))
 
 
-def _at_all_sizes(net: Net, photo: Photo, head: str) -> tuple[Peaks, View]:
+def _at_all_sizes(net: Net, photo: Photo, head: str) -> Scan:
     width, height = photo.info.width, photo.info.height
     first_zoom = min(MAX_FIRST_ZOOM, math.sqrt(FIRST_LOOK_PIXELS / (width * height)))
-    zooms = [first_zoom]
-    while min(width, height) * zooms[0] > SMALLEST_VIEW_PX:
-        zooms.insert(0, zooms[0] / ZOOM_STEP)
+    zooms, least_zoom = [first_zoom], SMALLEST_VIEW_PX / min(width, height)
+    while zooms[0] > 1.1 * least_zoom:
+        zooms.insert(0, max(least_zoom, zooms[0] / ZOOM_STEP))
     looks = [look_at(net, photo, head, zoom) for zoom in zooms]
+    near_fruit_px = _near_fruit_px(looks[-2:])
     while True:
         pooled = _pooled(looks)
         closer = _closer_zoom(pooled, looks[-1].peaks, looks[-1].zoom, width * height)
         if closer < 1.2 * looks[-1].zoom:
             break
         looks.append(look_at(net, photo, head, closer))
-    maps = _mean_maps(looks[-2:] if MAP_MODE == "mean" else looks[-1:])
-    if not BETWEEN or np.count_nonzero(pooled.scores > LIKELY_SCORE) >= FEW:
-        return pooled, maps
+    maps = _mean_maps(looks[-2:])
+    if np.count_nonzero(pooled.scores > LIKELY_SCORE) >= FEW:
+        return Scan(pooled, maps, near_fruit_px)
     # A few objects, each of which matters, are often large. Small views between the others cost little.
-    looks += [look_at(net, photo, head, zoom / math.sqrt(ZOOM_STEP)) for zoom in zooms]
-    return _pooled(looks), maps
+    looks += [look_at(net, photo, head, math.sqrt(low * high)) for low, high in itertools.pairwise(zooms)]
+    return Scan(_pooled(looks), maps, near_fruit_px)
 
 
-def _mean_maps(looks: Sequence[Look]) -> View:
+def _near_fruit_px(looks: Sequence[Glance]) -> float | None:
+    """The net's guess leans towards the sizes that it sees most, which evens out over two zooms."""
+    if cv2.mean(looks[-1].maps.pixels)[TREE] < 255 * IN_A_TREE:
+        return None
+    codes = [np.median(look.maps.pixels[::2, ::2, NEAR_FRUIT]) for look in looks]
+    log_widths_px = np.interp(codes, (0, 255), np.log(NEAR_FRUIT_PX)) - np.log([look.zoom for look in looks])
+    return float(np.exp(log_widths_px.mean()))
+
+
+def with_further(peaks: Peaks, further: Sequence[Peaks], min_score: float) -> Peaks:
+    """None of them takes the place of one that counts already."""
+    if not further:
+        return peaks
+    joined = Peaks.joined([peaks, *further])
+    counts = (np.arange(len(joined)) < len(peaks)) & (joined.scores >= min_score)
+    return joined[non_maximum_suppression(joined.scores + counts, *_rivals(joined))]
+
+
+def _mean_maps(looks: Sequence[Glance]) -> View:
     coarse, fine = looks[0].maps, looks[-1].maps
     gain = fine.zoom / coarse.zoom
     to_fine = np.array([[gain, 0, (gain - 1) / 2], [0, gain, (gain - 1) / 2]])
@@ -94,7 +119,7 @@ def scale_fitness(diameters_px: Floats, curve: dict[int, float] = SCALE_FITNESS)
     return np.asarray(np.interp(diameters_px, list(curve), list(curve.values())))
 
 
-def _pooled(all_looks: Sequence[Look]) -> Peaks:
+def _pooled(all_looks: Sequence[Glance]) -> Peaks:
     """An object's score is the mean over the looks that should have seen it, a look that missed it counting as 0."""
     peaks, zooms = Peaks.joined([look.peaks for look in all_looks]), np.sort([look.zoom for look in all_looks])
     looks = np.searchsorted(zooms, peaks.zooms)
@@ -107,8 +132,7 @@ def _pooled(all_looks: Sequence[Look]) -> Peaks:
     weights = scale_fitness(peaks.diameters_px[:, None] * zooms) ** 2
     scores = (opinions * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 0.05)
     merit = scores + 0.1 * _sharpness(peaks)
-    merit[_bundles(peaks, scores, larger[~same], smaller[~same])] = 0
-    kept = non_maximum_suppression(merit, larger, smaller) & (merit > 0)
+    kept = non_maximum_suppression(merit, larger, smaller)
     return replace(_with_mean_outlines(peaks, kept, larger[same], smaller[same]), scores=scores[kept])
 
 
@@ -141,11 +165,3 @@ def _rivals(peaks: Peaks) -> tuple[Indices, Indices]:
     spots = peaks.origins[smaller, None] + reach * np.resize([0.5, 0.87], RAYS)[:, None]
     shared = (depths(peaks.origins, peaks.rays, larger[:, None], spots) > 0).mean(axis=1)
     return larger[shared > MAX_SHARED], smaller[shared > MAX_SHARED]
-
-
-def _bundles(peaks: Peaks, scores: Floats, outer: Indices, inner: Indices) -> Mask:
-    """Which candidates are filled with smaller ones: from afar, a bundle of poles looks like one log."""
-    circles = peaks.circles
-    inside = overlap(circles[outer], circles[inner]) * (circles[inner, 2] / circles[outer, 2]) ** 2
-    sure = scores[inner] > 0.5
-    return (np.bincount(outer, inside * sure, len(peaks)) > 0.4) & (np.bincount(outer, sure, len(peaks)) > 2)

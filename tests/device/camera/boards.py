@@ -5,9 +5,9 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tallycam.device.camera.messages import BOARD_CORNERS, CameraInfo, Lens
+from tallycam.device.camera.messages import BOARD_CORNERS, CameraInfo, LensCalibration
 
-LENS = Lens("folder", 960, 720, 800.0, 488.0, 353.0, -0.16, 0.05, 0.0)
+LENS = LensCalibration("folder", 960, 720, 800.0, 488.0, 353.0, -0.16, 0.05, 0.0)
 CAMERA = CameraInfo(LENS.model, LENS.width, LENS.height)
 MATRIX = np.array([[LENS.focal_px, 0, LENS.centre_x_px], [0, LENS.focal_px, LENS.centre_y_px], [0, 0, 1]])
 TERMS = np.array([LENS.k1, LENS.k2, 0, 0])

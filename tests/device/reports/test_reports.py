@@ -197,4 +197,4 @@ def test_the_printed_marker_is_found_at_its_size(sheet):
     left, top = (marker.corners.min(axis=0) + 20).astype(int)
     across, down = black[top], black[top - 50 : top + round(sheet.side_mm * px_per_mm) + 10, left]
     assert (across.sum() / px_per_mm, down.sum() / px_per_mm) == pytest.approx((sheet.side_mm,) * 2, abs=0.3)
-    assert "flush" in text_of(pdf)
+    assert "two photos" in text_of(pdf)

@@ -81,7 +81,7 @@ class Phone:
         """Where a point of the photo is on the screen, while all of the photo is in sight."""
         size = stack().finding.photo.width, stack().finding.photo.height
         self.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-        box = self.page.locator("canvas").bounding_box()
+        box = self.page.locator(".stage canvas").bounding_box()
         zoom = min(box["width"] / size[0], box["height"] / size[1])
         middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         return [float(middle[axis] + (point[axis] - size[axis] / 2) * zoom) for axis in (0, 1)]

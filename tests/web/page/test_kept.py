@@ -217,7 +217,10 @@ def test_an_unlikely_scale_is_asked_about_on_a_small_phone(window, service):
     phone, tally = window(**SMALL_PHONE), measured_elsewhere(service.store, marker=False)
     phone.open_tally(tally)
     phone.press("Set the scale")
-    canvas, fit = phone.page.locator("canvas").bounding_box(), phone.control("Show the whole photo").bounding_box()
+    canvas, fit = (
+        phone.page.locator(".stage canvas").bounding_box(),
+        phone.control("Show the whole photo").bounding_box(),
+    )
     assert (canvas["height"] > 200, canvas["y"] + canvas["height"] <= fit["y"]) == (True, True)
     set_ruler(phone, "100")
     phone.sees("Did you mean 100 cm?")
