@@ -3,6 +3,7 @@
 python -m tallycam.models.training.shipped ../shared/data/train
 """
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -12,11 +13,14 @@ import torch
 from ..kinds import MODELS_DIR
 from .loop import report
 from .net.architecture import TorchNet
+from .net.company import in_company
 from .net.curriculum import curriculum
 from .net.export import write_net
 from .net.fit import fit
 
 STEPS = 32_000
+FINISH_SHARE, FINISH_RATE_SHARE = 0.125, 0.3
+"""Of the steps and of the rate, for a second stage in which the objects have company."""
 
 
 @click.command(help=__doc__)
@@ -33,7 +37,10 @@ def main(data: Path, out: Path, checkpoint: Path, steps: int, seed: int, workers
     for folder in (out, checkpoint.parent):
         folder.mkdir(parents=True, exist_ok=True)
     net, lessons = TorchNet(pretrained=True), curriculum(data, seed)
-    report(fit(net, lessons, steps, checkpoint, in_bfloat16=bfloat16, seed=seed, workers=workers))
+    learn = partial(fit, net, in_bfloat16=bfloat16, workers=workers)
+    report(learn(lessons, steps, checkpoint, seed=seed))
+    lessons, last = in_company(lessons, data), checkpoint.with_stem(f"{checkpoint.stem}-finish")
+    report(learn(lessons, round(FINISH_SHARE * steps), last, seed=seed + 1, rate_share=FINISH_RATE_SHARE))
     write_net(net, lessons, out)
 
 

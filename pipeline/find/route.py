@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from importlib import import_module
@@ -13,7 +14,7 @@ from ..core.kind import Kind, Recipe
 from ..imaging.photo import Photo
 from .markers.behind import clear_of_markers
 from .markers.paper import as_printed
-from .markers.search import find_markers
+from .markers.search import find_markers, first_search
 from .missed import missed_patches
 from .options import FindOptions
 from .quality import warnings_for
@@ -46,10 +47,10 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
     options = options or FindOptions()
     recipe = _recipe(kind, options)
     seconds: dict[str, float] = {}
-    with _timed(seconds, "total"):
+    with _timed(seconds, "total"), ThreadPoolExecutor(1) as aside:
         with _timed(seconds, "read"):
             photo = source if isinstance(source, Photo) else Photo.read(source)
-        scene = Scene(photo, kind, options)
+        scene, squares = Scene(photo, kind, options), aside.submit(first_search(photo, options.marker))
         for step, name in asdict(recipe).items():
             if name != "none":
                 with _timed(seconds, step):
@@ -57,7 +58,7 @@ def find(source: Photo | Path | str, kind: Kind, options: FindOptions | None = N
             if len(scene.objects) > MAX_OBJECTS:
                 raise TallyError("too_many_objects", most=MAX_OBJECTS, things=kind.named())
         with _timed(seconds, "markers"):
-            markers, unread = find_markers(photo, options.marker, scene.objects)
+            markers, unread = find_markers(photo, options.marker, scene.objects, squares.result())
             printed = [as_printed(photo, marker) for marker in markers]
             markers, unread = tuple(each for each, _ in printed), sum((told for _, told in printed), unread)
             objects, hiding = clear_of_markers(photo, scene.objects, markers, kind)

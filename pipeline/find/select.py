@@ -11,11 +11,14 @@ from .scene import Scene
 
 TOUCHING = 1.45
 """Two objects are neighbours when their centres are within this many times the sum of their radii."""
+USUAL_SIZE_STEP = 1.4
+"""Within one pile, the usual size changes by less than this from one object's place to its neighbour's."""
 DISTANT_SIZE_SHARE = 0.55
 SIZE_SAMPLE = 20
 FEW_THIN_ONES = 10
 SURE = 0.8
-ADJOINING_DIAMETERS = 1.5
+ADJOINING_DIAMETERS, NEARBY_DIAMETERS = 1.5, 4.0
+SMALL_PILE = 4
 NEAR_ROW_SHARE, DOUBT_PER_LOG_SIZE = 0.86, 12
 """Fruit under this share of the nearest row's size must be clearer, by these log odds. Fitted on training photos."""
 LEAVES_WEIGHT = 2 / 3
@@ -59,7 +62,10 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
     A pile is held against the nearest ends that count, however wide the post or the missed patch between them is.
     """
     centres, radii = circles[:, :2], circles[:, 2]
-    piles = components(len(circles), *neighbours(circles, TOUCHING))
+    one, other = neighbours(circles, TOUCHING)
+    usual = np.bincount(one, np.log(radii[other])) / np.bincount(one)
+    alike = np.abs(usual[one] - usual[other]) < np.log(USUAL_SIZE_STEP)
+    piles = components(len(circles), one[alike], other[alike])
     meant = piles == np.bincount(piles, radii**2 * confidences).argmax()
     main, as_near = centres[meant], meant.copy()
     others = [np.flatnonzero(piles == pile) for pile in np.unique(piles[~meant])]
@@ -67,8 +73,14 @@ def belonging(circles: Circles, confidences: Floats) -> Mask:
     for members in sorted(others, key=lambda members: float(_distances(main, centres[members]).min())):
         distances = _distances(centres[as_near], centres[members])
         size_there = np.median(radii[as_near][np.argsort(distances)[:SIZE_SAMPLE]])
-        adjoins, sure = distances.min() < 2 * ADJOINING_DIAMETERS * size_there, confidences[members].mean() > SURE
-        as_near[members] = np.median(radii[members]) > DISTANT_SIZE_SHARE * size_there and (sure or adjoins)
+        gap, sure = distances.min() / (2 * size_there), confidences[members].mean() > SURE
+        adjoins, astray = (
+            gap < ADJOINING_DIAMETERS,
+            gap > NEARBY_DIAMETERS and len(members) < SMALL_PILE < len(main) / 2,
+        )
+        as_near[members] = np.median(radii[members]) > DISTANT_SIZE_SHARE * size_there and (
+            adjoins or (sure and not astray)
+        )
         meant[members] = as_near[members[0]] or (adjoins and sure and len(members) < FEW_THIN_ONES)
     return np.asarray(meant)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..core.geometry import Floats
-from .matching import MIN_SHARED, UPRIGHT_ATTEMPTS, Constellation, Overlaps, nearest, overlay
+from .matching import ATTEMPTS, MIN_SHARED, UPRIGHT_ATTEMPTS, Constellation, Overlaps, nearest, overlay
 
 MAX_TRIES_A_PHOTO = 3
 MAX_FAILURES_IN_A_ROW = 4
@@ -35,7 +35,7 @@ def find_joints(constellations: Sequence[Constellation], known: Overlaps) -> tup
     def link(i: int, j: int, *, any_roll: bool) -> bool:
         if (key := (constellations[i].digest, constellations[j].digest, any_roll)) not in known:
             # Copies, so that what matching works out is not held for all the photos of a long sweep.
-            attempts = slice(UPRIGHT_ATTEMPTS, None) if any_roll else slice(UPRIGHT_ATTEMPTS)
+            attempts = ATTEMPTS[UPRIGHT_ATTEMPTS:] if any_roll else ATTEMPTS[:UPRIGHT_ATTEMPTS]
             known[key] = overlay(replace(constellations[i]), replace(constellations[j]), attempts)
         if (homography := known[key]) is not None:
             joints.append(Joint(i, j, homography))

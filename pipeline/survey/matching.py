@@ -6,6 +6,7 @@ honeycomb gives no link instead of a wrong one.
 """
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -120,11 +121,13 @@ class _Overlay:
     sizes_agree: bool
 
 
-def overlay(first: Constellation, second: Constellation, attempts: slice = slice(None)) -> Floats | None:
+def overlay(
+    first: Constellation, second: Constellation, attempts: Sequence[tuple[int, float]] = ATTEMPTS
+) -> Floats | None:
     """The homography from the first photo to the second, if they surely overlap."""
     if min(len(first.radii), len(second.radii)) < MIN_SHARED:
         return None
-    for turn_deg, x_weight in ATTEMPTS[attempts]:
+    for turn_deg, x_weight in attempts:
         squeeze = np.diag([x_weight, 1, 1])
         turn = squeeze @ similarity(np.exp(1j * np.radians(turn_deg)))
         one, other = first.through(turn), second.through(squeeze)

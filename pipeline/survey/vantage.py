@@ -73,5 +73,5 @@ class Vantage:
 
     @classmethod
     def from_json(cls, stored: Json) -> "Vantage":
-        lens = Lens(*map(tuple, stored["lens"]))  # type: ignore[arg-type]
+        lens = Lens(*map(tuple, stored["lens"]))
         return cls(np.array(stored["homography"], np.float64), lens, tuple(stored["place"]), stored["plane_z"])

@@ -29,7 +29,7 @@ def weathered(rng: Generator, example: Example) -> Example:
     if rng.random() < (0.16 if logs else 0.03):
         cover, colours = pick(rng, [_snow_patches, _snow_patches, _snow_caps, _post, _paper])(rng, example)
         rgb = (rgb + (colours.clip(0, 255) - rgb) * cover[..., None]).astype(np.uint8)
-        example = _buried(example, cover)
+        example = with_buried(example, cover)
     if rng.random() < 0.08:
         _grow_grass(rng, rgb)
     if rng.random() < (0.07 if logs else 0.02):
@@ -45,7 +45,7 @@ def expanse(rng: Generator, side_px: int) -> Pixels:
     return photographed(rng, (colour + cloud[..., None] * tint).clip(0, 255).astype(np.uint8))
 
 
-def _buried(example: Example, cover: Floats) -> Example:
+def with_buried(example: Example, cover: Floats) -> Example:
     things = []
     for thing in example.things:
         middle = thing.visible.mean(axis=0)

@@ -1,13 +1,14 @@
 """Finding ArUco markers in a photo."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from ...core.detections import Detection, Marker
-from ...core.geometry import Points, contains
+from ...core.geometry import Points, areas, contains
 from ...core.messages import Notice
 from ...imaging.photo import Photo, View
 from .corners import PatternFit, fit_pattern, rough_side_px
@@ -27,21 +28,39 @@ MIN_AGREEMENT_IF_READ, MAX_SIZE_SD_IF_READ = 0.78, 0.003
 SURELY_A_SHEET = 0.82
 
 
+class Squares(NamedTuple):
+    """What ArUco makes of one view."""
+
+    view: View
+    read: list[tuple[int, Points, int]]
+    """Each with its dictionary's place, its corners and its id there."""
+    all: Points
+
+
+def first_search(photo: Photo, other: tuple[str, float] | None) -> Callable[[], Squares]:
+    """The part of `find_markers` that may run on another thread."""
+    small = photo.info.width * photo.info.height <= FULL_SIZE_PIXELS
+    return partial(
+        _squares_in, photo.at_least(min(photo.decoded.zoom, 1 if small else 0.5)), other and checked_marker(*other)
+    )
+
+
 def find_markers(
-    photo: Photo, other: tuple[str, float] | None = None, objects: Sequence[Detection] = ()
+    photo: Photo,
+    other: tuple[str, float] | None = None,
+    objects: Sequence[Detection] = (),
+    first: Squares | None = None,
 ) -> tuple[tuple[Marker, ...], tuple[Notice, ...]]:
     """tallycam's own sheets, and all markers of `other`: a dictionary, and its markers' side in mm.
 
     Where there is none, the notice tells of one that shows and cannot be read.
     """
-    other = other and checked_marker(*other)
-    small = photo.info.width * photo.info.height <= FULL_SIZE_PIXELS
-    view = photo.at_least(min(photo.decoded.zoom, 1 if small else 0.5))
-    markers, unread = _search(photo, view, other)
-    squares = [] if markers else like_sheets(view, unread)
+    first, other = first or first_search(photo, other)(), other and checked_marker(*other)
+    markers, view = _fitted(photo, first, other), first.view
+    squares = [] if markers else like_sheets(view, first.all)
     if not markers and (other or any(each.likeness > WORTH_A_CLOSER_LOOK for each in squares)):
         closer = photo.at_least(2 * view.zoom)
-        markers = _search(photo, closer, other)[0] if closer.zoom > view.zoom else ()
+        markers = _fitted(photo, _squares_in(closer, other), other) if closer.zoom > view.zoom else ()
     if markers or other:
         return markers, () if markers else (Notice("marker_not_found"),)
     return _spoilt_sheet(photo, [*lookalikes(photo, objects), *squares])
@@ -74,19 +93,22 @@ def _why_unread(photo: Photo, corners: Points) -> Notice:
     return Notice("marker_unread.small" if is_small else "marker_unread.spoilt")
 
 
-def _search(photo: Photo, view: View, other: tuple[str, float] | None) -> tuple[tuple[Marker, ...], Points]:
-    """The markers, and all dark squares in the view."""
-    dictionaries = _dictionaries(other[0] if other else None)
-    detector = cv2.aruco.ArucoDetector(dictionaries, _settings(max(view.pixels.shape)))
+def _squares_in(view: View, other: tuple[str, float] | None) -> Squares:
+    detector = cv2.aruco.ArucoDetector(_dictionaries(other[0] if other else None), _settings(max(view.pixels.shape)))
     quads, ids, rejected, sources = detector.detectMarkersMultiDict(cv2.cvtColor(view.pixels, cv2.COLOR_RGB2GRAY))
-    unread = np.array([*rejected, *quads], np.float64).reshape(-1, 4, 2)
+    every = np.array([*rejected, *quads], np.float64).reshape(-1, 4, 2)
     if ids is None:
-        return (), unread
-    markers: list[Marker] = []
-    sighted = zip(map(int, np.ravel(sources)), quads, map(int, np.ravel(ids)), strict=True)
+        return Squares(view, [], every)
+    return Squares(
+        view, list(zip(np.ravel(sources).tolist(), every[len(rejected) :], np.ravel(ids).tolist(), strict=True)), every
+    )
+
+
+def _fitted(photo: Photo, squares: Squares, other: tuple[str, float] | None) -> tuple[Marker, ...]:
+    dictionaries, markers = _dictionaries(other[0] if other else None), list[Marker]()
     # What the user said of a marker goes before what its id says.
-    for source, quad, number in sorted(sighted, key=lambda each: (-each[0], -cv2.contourArea(each[1])))[:MAX_MARKERS]:
-        rough = (quad[0].astype(np.float64) + 0.5) / view.zoom
+    for source, quad, number in sorted(squares.read, key=lambda each: (-each[0], -float(areas(each[1]))))[:MAX_MARKERS]:
+        rough = (quad + 0.5) / squares.view.zoom
         pattern = dictionaries[source].generateImageMarker(number, dictionaries[source].markerSize + 2) // 255
         taken = any(contains(marker.corners, rough.mean(axis=0)) for marker in markers)
         fit = None if taken else fit_pattern(photo, rough, pattern)
@@ -96,7 +118,7 @@ def _search(photo: Photo, view: View, other: tuple[str, float] | None) -> tuple[
             markers.append(Marker(other[0], number, fit.corners, other[1], fit.corner_sd_px))
         else:
             markers.append(_marker_of(list(SHEETS.values())[number], fit))
-    return tuple(markers), unread
+    return tuple(markers)
 
 
 @cache

@@ -50,7 +50,7 @@ def unexplained(
         cv2.circle(taken, (x, y), round(DISC_SPACING * radius), (1,), cv2.FILLED)
         if radius >= least_share * usual:
             discs.append((x + 0.5, y + 0.5, radius))
-    return np.array(discs, float).reshape(-1, 3) / maps.zoom
+    return np.asarray(np.reshape(discs, (-1, 3)) / maps.zoom)
 
 
 def _usual_radius(centres: Points, radii: Floats, place: Point) -> float:

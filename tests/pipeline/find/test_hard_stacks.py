@@ -6,7 +6,7 @@ import pytest
 
 from tallycam.models import load_kind
 from tallycam.pipeline.evaluate import evaluate
-from tallycam.pipeline.find.circles import circles_of
+from tallycam.pipeline.find.circles import circles_of, paired
 from tallycam.pipeline.find.net.face import unexplained
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.find.select import belonging, in_nearest_row
@@ -39,6 +39,13 @@ def test_snow_on_the_face_is_shaded_and_stays_in_the_stacked_volume(seed):
     assert "objects_missed" in made.codes(snowy)
     assert np.hypot(*(snowy.statement.missed_in(0)[0].discs_px[:, :2].mean(axis=0) - middle)) < 100
     assert snowy.totals.stack.gross_m3 == pytest.approx(clear.totals.stack.gross_m3, rel=0.02)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 10, 28])
+def test_the_log_beside_the_sheet_is_counted(seed):
+    shot = photograph_stack(60, seed, (1200, 900), (10, 0))
+    beside = min(shot.finding.objects, key=lambda found: found.centre[0])
+    assert paired([beside], [found for found in find(shot.photo, LOGS).objects if not found.stray])
 
 
 def test_the_discs_fill_what_the_outlines_leave():
