@@ -25,8 +25,7 @@ from ..teaching import Lesson, Teacher
 from .cascade import train_cascade
 from .classic import cascade_windows
 from .data.labels import Label, LabelledPhoto
-from .net.curriculum import crops_of
-from .net.examples import Source
+from .net.examples import Crops, Source
 from .scoring import Score, compared, score_kind
 
 MIN_PHOTOS = 3
@@ -140,7 +139,7 @@ def _train_net(photos: list[LabelledPhoto], start: Kind, folder: Path, work: Pat
         return f"No small net was tried, as the kind {start.name} has no {NET_WEIGHTS} to train on from."
     others = {head: 0.0 for head in HEADS if head != start.head} | {"tree": 0.0}
     sources = [Source.of(photo, start.head, others) for photo in photos]
-    lessons = [(1.0, crops_of(sources))]
+    lessons = [(1.0, Crops(sources))]
     # The name ties the checkpoint to this job, so that only a run with the same input goes on from it.
     job = repr((start.version, steps, [(photo.path.name, len(photo.labels)) for photo in photos]))
     checkpoint = work / f"unfinished-{hashlib.sha256(job.encode()).hexdigest()[:8]}.pt"

@@ -3,6 +3,7 @@
 python -m tallycam.models.training.shipped ../shared/data/train
 """
 
+import copy
 from functools import partial
 from pathlib import Path
 
@@ -14,13 +15,12 @@ from ..kinds import MODELS_DIR
 from .loop import report
 from .net.architecture import TorchNet
 from .net.company import in_company
-from .net.curriculum import curriculum
+from .net.curriculum import curriculum, finishing
 from .net.export import write_net
 from .net.fit import fit
 
 STEPS = 32_000
-FINISH_SHARE, FINISH_RATE_SHARE = 0.125, 0.3
-"""Of the steps and of the rate, for a second stage in which the objects have company."""
+FINISH_RATE_SHARE = 0.3
 
 
 @click.command(help=__doc__)
@@ -39,9 +39,15 @@ def main(data: Path, out: Path, checkpoint: Path, steps: int, seed: int, workers
     net, lessons = TorchNet(pretrained=True), curriculum(data, seed)
     learn = partial(fit, net, in_bfloat16=bfloat16, workers=workers)
     report(learn(lessons, steps, checkpoint, seed=seed))
-    lessons, last = in_company(lessons, data), checkpoint.with_stem(f"{checkpoint.stem}-finish")
-    report(learn(lessons, round(FINISH_SHARE * steps), last, seed=seed + 1, rate_share=FINISH_RATE_SHARE))
-    write_net(net, lessons, out)
+    start, finished, (more, wide) = copy.deepcopy(net.state_dict()), [], finishing(lessons, data)
+    for name, share, own, own_wide in (("company", 0.125, in_company(lessons, data), ()), ("wide", 0.1, more, wide)):
+        net.load_state_dict(start)
+        file = checkpoint.with_stem(f"{checkpoint.stem}-{name}")
+        report(learn(own, round(share * steps), file, seed=seed + 1, rate_share=FINISH_RATE_SHARE, wide=own_wide))
+        finished.append(copy.deepcopy(net.state_dict()))
+    # The first finish is the better on dense stacks and the second on deep heaps. Their mean keeps most of each.
+    net.load_state_dict({name: (finished[0][name] + finished[1][name]) / 2 for name in start})
+    write_net(net, more, out, wide)
 
 
 if __name__ == "__main__":

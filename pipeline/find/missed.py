@@ -15,7 +15,7 @@ from .net.face import patches_of, unexplained
 from .net.layout import FACE
 from .scene import Scene
 
-LEAST_CHANCE, LEAST_RADIUS_SHARE = 0.4, 0.6
+LEAST_CHANCE, LEAST_RADIUS_SHARE = 0.5, 0.6
 BLACK = 10
 LEAST_LONE_SHARE = 0.02
 """Of the photo, which a face must fill if nothing in it is outlined."""

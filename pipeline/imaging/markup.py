@@ -1,5 +1,6 @@
 """Outlines, numbers and a legend on a photo. It needs Pillow, and not OpenCV."""
 
+import textwrap
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -90,7 +91,8 @@ def cropped(picture: Image.Image, points: Points) -> Image.Image:
 def captioned(picture: Image.Image, title: str, entries: Sequence[tuple[str, str]]) -> Image.Image:
     """An entry is a colour, which may be empty, and its text."""
     em = max(12, picture.width // 80)
-    texts = [("", title, _font(BOLD_FONT, em)), *((colour, text, _font(FONT, em)) for colour, text in entries)]
+    texts = [("", line, _font(BOLD_FONT, em)) for line in textwrap.wrap(title, max(20, int(1.5 * picture.width / em)))]
+    texts += [(colour, text, _font(FONT, em)) for colour, text in entries]
     places, x, y = [], em, picture.height + em
     for colour, text, font in texts:
         width = font.getlength(text) + 1.4 * em * bool(colour)

@@ -34,7 +34,8 @@ TURN, PLACE, LOG_FOCAL, BARREL, REST = slice(0, 3), slice(3, 6), slice(6, 7), sl
 """In a row of the numbers that an observation involves."""
 MAX_SIGHTINGS, LEAST_SIGHTINGS_A_PHOTO = 7000, 50
 LOOSE, FIXED = 1.0, 1e-4
-BARREL_SDS = 0.04, 0.01
+BARREL_SDS, BLIND_BARREL_SDS = (0.04, 0.01), (0.012, 0.004)
+"""Where round ends show the barrel, and where nothing does and so an ordinary lens is taken."""
 FLAT_GROUP, FLAT_RADII = 12, 0.5
 """Groups of so many neighbours lie in the plane within about so many of their radii."""
 LOOSE_DEPTH_RADII = 8
@@ -84,9 +85,12 @@ class Bundle:
 
     @cached_property
     def _used(self) -> Indices:
-        """Clear sightings of objects that have two or more, and in a long sweep only of those seen most often."""
+        """Sightings of objects that have two or more, and in a long sweep only of those seen most often.
+
+        They are the clear ones or, in a heap that has few of those, all that have a whole shape.
+        """
         seen = self.tracks.sightings
-        clear = np.flatnonzero(seen["clear"])
+        clear = np.flatnonzero(seen["clear" if seen["clear"].sum() > seen["sized"].sum() / 2 else "sized"])
         counts = np.bincount(self.tracks.numbers[clear], minlength=len(seen))
         room = max(MAX_SIGHTINGS, LEAST_SIGHTINGS_A_PHOTO * len(self.views))
         merit = counts + 1.5 * np.random.default_rng(0).random(len(counts))
@@ -154,7 +158,8 @@ class Bundle:
         for view, slots in zip(self.views, cameras, strict=True):
             expected[slots[LOG_FOCAL]] = math.log(view.clues.focal or USUAL_FOCAL)
             spreads[slots[LOG_FOCAL]] = KNOWN_LOG_FOCAL_SD if view.clues.focal else UNKNOWN_LOG_FOCAL_SD
-            expected[slots[BARREL]], spreads[slots[BARREL]] = view.barrel, np.add(BARREL_SDS, 2 * view.barrel[1])
+            sds = BARREL_SDS if view.clues.flat else BLIND_BARREL_SDS
+            expected[slots[BARREL]], spreads[slots[BARREL]] = view.barrel, np.add(sds, 2 * view.barrel[1])
         spreads[cameras[0, PLACE]] = FIXED
         spreads[-3:-1] = OVAL_BIAS_PER_SCATTER * self.views[0].clues.ovals.scatter
         return start, expected, spreads

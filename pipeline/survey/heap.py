@@ -23,7 +23,7 @@ MAX_PROBES = 100
 TOUCHING, OVERLAPPING = 1.2, 0.88
 """The distance between two centres over the sum of their radii."""
 MAX_LAYERS = 4
-HEIGHT_SD, HEAP_HEIGHT_SD = 0.15, 0.6
+HEIGHT_SD, HEAP_HEIGHT_SD, UNSEEN_LAYERS_SD = 0.15, 0.6, 1.3
 """In half-thicknesses, as is the next."""
 SUNK_UNDER_SHEET = 0.3
 """A sheet rests on the highest of a heap."""
@@ -69,7 +69,7 @@ def allowing_for_height(scale: Scale, seen: Ellipses, heap: bool, form: Form, ph
     if heap:
         heap_lift = {"under": _piled_height(seen), "middle": 0.0, "top": -SUNK_UNDER_SHEET}[scale.level]
         # The deeper a heap, the less likely that its bottom shows at all.
-        height_sd = math.hypot(HEAP_HEIGHT_SD, heap_lift**3 / 4)
+        height_sd = math.hypot(HEAP_HEIGHT_SD, heap_lift**3 / 4, UNSEEN_LAYERS_SD * (scale.level == "under"))
     scale = replace(scale, heap_lift=heap_lift)
     half_thickness_mm = form.thickness_per_width * float(np.median(seen.radii)) * scale.mm_per_px
     focal_sd = KNOWN_LOG_FOCAL_SD if photo.focal_px else UNKNOWN_LOG_FOCAL_SD

@@ -12,9 +12,9 @@ from .references import MAX_MARKERS, corner_error_px, side_mm, side_px
 from .single_view import SingleView
 from .vantage import Vantage
 
-FARNESS = (0.5, 1.25)
+FARNESS = (0.5, 1.5)
 """The least and most distance of a sheet, over that of the objects."""
-MAX_MISS_SIDES, MAX_LOG_SIZE_RATIO = 0.25, 0.06
+MAX_MISS_SIDES, MAX_LOG_SIZE_RATIO = 0.25, 0.15
 
 
 class SeenSheet(NamedTuple):

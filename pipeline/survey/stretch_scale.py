@@ -69,7 +69,10 @@ def _gauges(
             read.setdefault(scale.source, []).append((photo, view.for_heights(scale)))
     gauges = {source: _by_single_photos(part, posed, anchors, among_photos) for source, anchors in read.items()}
     if "marker" in gauges and (placed := _by_placed_sheets(part, adjusted)):
-        gauges["marker"] = min(gauges["marker"], placed, key=lambda gauge: float(gauge.variances.mean()))
+        # One photo's guess at a heap's height is less sure than it seems, so any measure of it goes first.
+        guessed = any(notice.code == "heap_above_scale" for notice in gauges["marker"].warnings)
+        if guessed or placed.variances.mean() < gauges["marker"].variances.mean():
+            gauges["marker"] = placed
     if length_mm and (taped := part.taped_length()):
         drift = _drift(among_photos, np.full(len(posed), 1 / len(posed)))
         gauges["stack_length"] = Gauge(math.log(length_mm / taped), drift + TAPE_SD**2)

@@ -23,7 +23,7 @@ RELIEF_RADII, DEPTH_RANGE_RADII = 0.8, (-5, 8)
 PLACE_SDS_RADII, LOG_SIZE_SDS = np.array([0.5, 0.3, 0.12]), np.array([1, 0.25, 0.08])
 """Between two sightings, by whether the worse has no whole shape, a guessed one, or is clear."""
 MAX_COST, ROUGH_SLACK = 16, 2.5
-DEPTH_PLACE_SDS_RADII, DEPTH_SD_RADII = np.array([0.6, 0.2, 0.025]), 1.5
+DEPTH_PLACE_SDS_RADII, DEPTH_SD_RADII = np.array([0.6, 0.1, 0.025]), 1.5
 
 
 def sightings_in(photos: Sequence[Detections]) -> Rows:

@@ -1,5 +1,6 @@
 """How true a survey is: python -m tests.bench.sweeps [PART...] [--labels]"""
 
+import itertools
 import tempfile
 import time
 from dataclasses import replace
@@ -10,6 +11,7 @@ import numpy as np
 from tallycam.models import load_kind
 from tallycam.pipeline.core.geometry import stacked
 from tallycam.pipeline.evaluate import evaluate
+from tallycam.pipeline.find.circles import paired
 from tallycam.pipeline.find.route import find
 from tallycam.pipeline.imaging.video import write_stills
 from tallycam.pipeline.render import Pinhole, Shot, long_stack, photograph_apples
@@ -81,15 +83,18 @@ def in_space(options):
     outcomes = []
     for seed in range(options.scenes // 2):
         shots = [photograph_apples(170, seed, heap=True, marker_on_top=False, step_mm=step_mm) for step_mm in (0, 200)]
-        sizes = evaluate(list(map(Take, found(shots, options, seed, APPLES))), APPLES).totals.sizes
-        in_view_mm = [
-            mm
-            for shot in shots
-            for mm, each in zip(shot.diameters_mm, shot.finding.objects, strict=True)
-            if not each.hidden
-        ]
-        outcomes.append((sizes.mean_mm / np.mean(in_view_mm) - 1, sizes.uncertainty, 0))
+        result = evaluate(list(map(Take, found(shots, options, seed, APPLES))), APPLES)
+        outcomes.append((sample_error(result, shots), result.totals.sizes.uncertainty, 0))
     yield *row("Deep heaps of apples, two photos: the mean diameter", outcomes)[:-1], ""
+
+
+def sample_error(result, shots):
+    """Of the mean diameter of the objects that it is taken from."""
+    sizes_mm = []
+    for each in itertools.compress(result.objects, result.statement.graded.typical):
+        truths = paired(shots[each.photo].finding.objects, [each.detection])
+        sizes_mm += [(each.diameter_mm, shots[each.photo].diameters_mm[truth]) for truth in truths]
+    return np.divide(*np.sum(sizes_mm, axis=0)) - 1
 
 
 def long_walk(options):

@@ -38,7 +38,7 @@ def _accompanied(rng: Generator, lesson: Lesson, data: Path) -> Example:
     is_sheet = rng.random() < SHEET_SHARE / (SHEET_SHARE + SCRAP_SHARE)
     for _ in range(1 if is_sheet else rng.integers(1, 4)):
         length_px = float(np.clip(usual_px * log_uniform(rng, 1.6, 7), 14, 150))
-        places = rng.uniform(0, CROP_PX, (PLACES_TRIED, 2))
+        places = rng.uniform(0, len(example.rgb), (PLACES_TRIED, 2))
         room_px = (np.linalg.norm(places[:, None] - rings.mean(axis=1), axis=2) - radii).min(axis=1, initial=CROP_PX)
         rgb = (
             _sheet(rng)
@@ -54,7 +54,7 @@ def _accompanied(rng: Generator, lesson: Lesson, data: Path) -> Example:
 
 def _sheet(rng: Generator) -> Pixels:
     """On its side."""
-    cells = np.rot90(pick(rng, list(SHEETS.values())).white_cells, rng.integers(4)).astype(np.float32)
+    cells = np.rot90(pick(rng, list(SHEETS.values())).white_cells, int(rng.integers(4))).astype(np.float32)
     white = np.pad(cv2.resize(cells, (70, 70), interpolation=cv2.INTER_NEAREST), ((7, 7), (24, 24)), constant_values=1)
     black, paper = rng.uniform(10, 50), rng.uniform(190, 255)
     return np.dstack([(black + (paper - black) * white).astype(np.uint8)] * 3)

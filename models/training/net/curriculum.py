@@ -20,14 +20,11 @@ from ..data.cutouts import labelled_set, misfit
 from ..data.light import recolouring
 from ..data.scenes import log_uniform, pick
 from . import pasted_examples
-from .examples import EXACT, RING_POINTS, ROUGH, Example, Lesson, Lessons, Source, Thing, things_on
+from .company import in_company
+from .examples import EXACT, RING_POINTS, ROUGH, Crops, Example, Lesson, Lessons, Source, Thing, things_on, widened
 
-RENDER_SEEDS = range(1000, 1030)  # Tests and benchmarks use low seeds.
+RENDER_SEEDS, FINISHING_SEEDS = range(1000, 1030), range(2000, 2150)  # Tests and benchmarks use low seeds.
 MADE_STACKS, MADE_LOOSE_LOGS, MADE_SIDES = 600, 1800, 80
-
-
-def crops_of(sources: Sequence[Source]) -> Lesson:
-    return lambda rng: pick(rng, sources).crop(rng)
 
 
 def curriculum(data: Path, seed: int) -> Lessons:
@@ -42,41 +39,51 @@ def curriculum(data: Path, seed: int) -> Lessons:
     # Bundles far behind have no labels.
     poles = [_weeded(photo) for photo in photos("logs-poles", "logs", face=0.06, logs=0.6)]
     # To the net a pear is one more fruit among leaves.
-    in_a_tree = crops_of(
-        [tree for fruit in ("apples", "pears") for tree in _trees(photos(f"{fruit}-orchard", "apples"))]
-    )
+    in_a_tree = Crops([tree for fruit in ("apples", "pears") for tree in _trees(photos(f"{fruit}-orchard", "apples"))])
     stacks = [_rendered(_stack(seed), "logs") for seed in RENDER_SEEDS]
     heaps = [
         _rendered(photograph_apples(150, heap=True, seed=seed, size=(800, 600)), "apples") for seed in RENDER_SEEDS[:14]
     ]
     return [
-        (2.0, crops_of(mill)),
-        (1.4, crops_of(poles)),
+        (2.0, Crops(mill)),
+        (1.4, Crops(poles)),
         (0.4, lambda rng: _surroundings(rng, pick(rng, mill + poles))),
-        (0.4, crops_of(stacks)),
-        (3.0, crops_of(made(woodpile.stack, MADE_STACKS))),
-        (1.3, crops_of(made(woodpile.loose_logs, MADE_LOOSE_LOGS))),
-        (0.15, crops_of(made(woodpile.logs_from_the_side, MADE_SIDES))),
-        (0.35, crops_of(heaps)),
+        (0.4, Crops(stacks)),
+        (3.0, Crops(made(woodpile.stack, MADE_STACKS))),
+        (1.3, Crops(made(woodpile.loose_logs, MADE_LOOSE_LOGS))),
+        (0.15, Crops(made(woodpile.logs_from_the_side, MADE_SIDES))),
+        (0.35, Crops(heaps)),
         (2.4, in_a_tree),
         (1.0, partial(pasted_examples.behind_leaves, foliage=in_a_tree)),
         (0.35, partial(pasted_examples.among_leaves, data=data, foliage=in_a_tree)),
         (0.25, partial(pasted_examples.bare, data=data)),
-        (0.8, crops_of(photos("apples-bins", "apples", potatoes=0.3))),
-        (0.9, crops_of(photos("potatoes-bins", "potatoes", apples=0.3))),
-        (0.1, crops_of(photos("potatoes-table", "potatoes"))),
-        (0.4, crops_of(photos("produce-bins", "produce", apples=0, potatoes=0))),
-        (0.25, crops_of(photos("pebbles", "pebbles"))),
-        (0.45, crops_of(photos("ground", "", any=0.3))),
-        (0.15, crops_of(photos("surfaces", "", any=0.3))),
-        (1.8, partial(_recoloured, lesson=crops_of(photos("clutter", "", any=0)))),
-        (0.15, crops_of(photos("pipes", "", any=0))),
+        (0.8, Crops(photos("apples-bins", "apples", potatoes=0.3))),
+        (0.9, Crops(photos("potatoes-bins", "potatoes", apples=0.3))),
+        (0.1, Crops(photos("potatoes-table", "potatoes"))),
+        (0.4, Crops(photos("produce-bins", "produce", apples=0, potatoes=0))),
+        (0.25, Crops(photos("pebbles", "pebbles"))),
+        (0.45, Crops(photos("ground", "", any=0.3))),
+        (0.15, Crops(photos("surfaces", "", any=0.3))),
+        (1.8, partial(_recoloured, lesson=Crops(photos("clutter", "", any=0)))),
+        (0.15, Crops(photos("pipes", "", any=0))),
         (0.3, partial(pasted_examples.round_things, data=data, group="logs")),
         (0.7, partial(pasted_examples.round_things, data=data, group="apples")),
         (0.7, partial(pasted_examples.round_things, data=data, group="potatoes")),
         (0.7, partial(pasted_examples.round_things, data=data, group=pasted_examples.MADE_UP)),
         (1.0, partial(pasted_examples.served, data=data)),
     ]
+
+
+def finishing(lessons: Lessons, data: Path) -> tuple[Lessons, Lessons]:
+    """The lessons of the second stage, with more rendered scenes; and those whose crops are wide."""
+    heaps, stacks = [], [_rendered(_stack(seed), "logs") for seed in FINISHING_SEEDS[::3]]
+    for seed in FINISHING_SEEDS:
+        rng = np.random.default_rng(seed)
+        count, slant_deg, layers = int(rng.integers(25, 110)), tuple(rng.normal(0, 10, 2)), rng.uniform(1.2, 3)
+        shot = photograph_apples(count, seed, (560, 420), slant_deg, marker=False, heap=True, layers=layers)
+        heaps.append(_rendered(shot, "apples"))
+    lessons = [*lessons, (1.2, Crops(heaps)), (0.5, Crops(stacks))]
+    return in_company(lessons, data), in_company(widened(lessons), data)
 
 
 def _weeded(photo: Source) -> Source:

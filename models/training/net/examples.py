@@ -14,7 +14,7 @@ from ....pipeline.imaging.photo import Photo, Pixels
 from ..data.canvas import Canvas
 from ..data.cutouts import misfit
 from ..data.labels import Label, LabelledPhoto
-from ..data.scenes import log_uniform
+from ..data.scenes import log_uniform, pick
 
 CROP_PX = 160
 RING_POINTS = 32
@@ -92,7 +92,7 @@ class Source:
     def rings(self) -> Points:
         return np.reshape([thing.visible for thing in self.things], (-1, RING_POINTS, 2))
 
-    def crop(self, rng: Generator) -> Example:
+    def crop(self, rng: Generator, side_px: int = CROP_PX) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
         middle, zoom = rng.uniform(0.1, 0.9, 2) * size, log_uniform(rng, min(1, 100 / size.max()), 2)
         if self.things:
@@ -102,19 +102,19 @@ class Source:
             zoom = min(3.0, usual_diameter_px(rng) / (2 * np.sqrt(areas(ring) / np.pi)))
             zoom = max(zoom, rng.uniform(0.6, 1) * CROP_PX / size.max())
             if rng.random() < 0.75:
-                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * CROP_PX / zoom
-        return self.crop_at(rng, middle, zoom)
+                middle = ring.mean(axis=0) + rng.uniform(-0.35, 0.35, 2) * side_px / zoom
+        return self.crop_at(rng, middle, zoom, side_px)
 
-    def crop_at(self, rng: Generator, middle: Points, zoom: float) -> Example:
+    def crop_at(self, rng: Generator, middle: Points, zoom: float, side_px: int = CROP_PX) -> Example:
         size = np.array([self.photo.info.width, self.photo.info.height])
-        reach = np.minimum(0.4 * CROP_PX / zoom, size / 2)
-        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom, self.steep_share)
+        reach = np.minimum(0.4 * side_px / zoom, size / 2)
+        rgb, to_crop = warped(rng, self.photo, np.clip(middle, reach, size - reach), zoom, self.steep_share, side_px)
 
         def moved(points: Points) -> Points:
             return np.asarray(points @ to_crop[:, :2].T + to_crop[:, 2])
 
         rings = moved(self.rings)
-        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < CROP_PX).all(axis=1))
+        near = np.flatnonzero((rings.max(axis=1) > 0).all(axis=1) & (rings.min(axis=1) < side_px).all(axis=1))
         things = [
             Thing(
                 old.group,
@@ -129,12 +129,30 @@ class Source:
         return Example(rgb, things, self.trust, self.near_fruit_px and self.near_fruit_px * gain)
 
 
+@dataclass(frozen=True)
+class Crops:
+    """A lesson."""
+
+    sources: Sequence[Source]
+    side_px: int = CROP_PX
+
+    def __call__(self, rng: Generator) -> Example:
+        return pick(rng, self.sources).crop(rng, self.side_px)
+
+
+def widened(lessons: Lessons) -> Lessons:
+    """Those that can be cut twice as wide."""
+    return [(share, Crops(lesson.sources, 2 * CROP_PX)) for share, lesson in lessons if isinstance(lesson, Crops)]
+
+
 def usual_diameter_px(rng: Generator) -> float:
     """Mostly the sizes that the detector aims for, sometimes its whole range, and now and then beyond it."""
     return log_uniform(rng, *rng.choice([(18, 56), (10, 100), (90, 240), (3, 10)], p=[0.55, 0.37, 0.03, 0.05]))
 
 
-def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, steep_share: float) -> tuple[Pixels, Points]:
+def warped(
+    rng: Generator, photo: Photo, middle: Points, zoom: float, steep_share: float, side_px: int
+) -> tuple[Pixels, Points]:
     """A crop that is turned, mirrored and squashed as by a slanted view, and the 2×3 map from the photo to it."""
 
     def turn(angle_rad: float) -> Points:
@@ -145,8 +163,8 @@ def warped(rng: Generator, photo: Photo, middle: Points, zoom: float, steep_shar
     angle_rad = rng.uniform(-np.pi, np.pi) if rng.random() < 0.3 else rng.normal(0, 0.05)
     axis = turn(rng.normal(0, 0.1) if steep else rng.uniform(0, np.pi))
     linear = zoom * turn(angle_rad) @ axis @ np.diag([squash, 1]) @ axis.T @ np.diag([rng.choice([-1, 1]), 1])
-    to_crop = np.c_[linear, CROP_PX / 2 - linear @ middle]
+    to_crop = np.c_[linear, side_px / 2 - linear @ middle]
     view = photo.at_least(zoom)
     on_view = linear / view.zoom
     matrix = np.c_[on_view, to_crop[:, 2] + on_view @ (0.5, 0.5) - 0.5]
-    return cv2.warpAffine(view.pixels, matrix, (CROP_PX, CROP_PX), borderValue=(PADDING_GREY,) * 3), to_crop
+    return cv2.warpAffine(view.pixels, matrix, (side_px, side_px), borderValue=(PADDING_GREY,) * 3), to_crop

@@ -21,7 +21,7 @@ from .examples import Lessons
 from .fit import as_input, batch_of
 
 LOGIT_LIMIT = 6.0
-CALIBRATION_BATCHES = 6
+CALIBRATION_BATCHES = 10
 
 
 class _Exported(nn.Module):  # type: ignore[misc]
@@ -37,9 +37,9 @@ class _Exported(nn.Module):  # type: ignore[misc]
         return {name: output.permute(0, 2, 3, 1) for name, output in outputs.items()}
 
 
-def write_net(net: TorchNet, lessons: Lessons, folder: Path) -> None:
+def write_net(net: TorchNet, lessons: Lessons, folder: Path, wide: Lessons = ()) -> None:
     batches = (
-        as_input(batch_of(np.random.default_rng(seed), lessons)[0]["rgb"]) for seed in range(CALIBRATION_BATCHES)
+        as_input(batch_of(np.random.default_rng(seed), lessons, wide)[0]["rgb"]) for seed in range(CALIBRATION_BATCHES)
     )
     with quietly():
         export(net, batches, folder / NET)

@@ -15,7 +15,7 @@ from ....pipeline.find.net.layout import INPUT_STD, OUTPUTS, RAYS
 from ....pipeline.imaging.photo import Pixels
 from .. import loop
 from .architecture import TorchNet
-from .examples import Example, Lessons
+from .examples import CROP_PX, Example, Lessons
 from .targets import targets
 from .weather import expanse, weathered
 
@@ -25,35 +25,49 @@ BATCH = 16
 SHEETS = 2
 EMPTY_SHEET_SHARE = 0.04
 """The net sees further than a crop is wide, and so no crop shows it an open sky or a dark night."""
+WIDE_NORM_MOMENTUM = 0.01
+"""Batches with wide crops differ more from each other."""
 LEARNING_RATE = 2.2e-3
 TRUNK_RATE_SHARE = 0.3
 
 
-def batch_of(rng: Generator, lessons: Lessons) -> list[Arrays]:
-    """Crops side by side, as SHEETS pictures.
+def batch_of(rng: Generator, lessons: Lessons, wide: Lessons = ()) -> list[Arrays]:
+    """Crops side by side, as SHEETS pictures. Two crops of the `wide` lessons, if there are any, make the last.
 
-    A net that only saw lone crops would lean on their borders, which the middle of a photo lacks.
+    A net that only saw lone crops would lean on their borders, which the middle of a photo lacks. One that only saw
+    them side by side would never have seen a heap go on and on.
     """
+    parts = _drawn(rng, lessons, BATCH // SHEETS * (SHEETS - bool(wide)))
+    sheets = [_as_sheet(parts[start : start + BATCH // SHEETS], 2) for start in range(0, len(parts), BATCH // SHEETS)]
+    if wide:
+        sheets.append(_as_sheet(_drawn(rng, wide, 2), 1))
+    if rng.random() < EMPTY_SHEET_SHARE:
+        empty = _arrays(Example(expanse(rng, 2 * CROP_PX), []))
+        sheets[0] = _as_sheet([empty, {name: values[..., ::-1] for name, values in empty.items()}], 1)
+    return [{name: np.stack([sheet[name] for sheet in sheets]).transpose(0, 3, 1, 2) for name in sheets[0]}]
+
+
+def _drawn(rng: Generator, lessons: Lessons, count: int) -> list[Arrays]:
     shares = np.cumsum([share for share, _ in lessons])
     # Evenly spaced draws give every batch nearly the same mix, which keeps batch norm steady.
-    drawn = np.searchsorted(shares, (np.arange(BATCH) + rng.random()) / BATCH * shares[-1])
-    examples = (weathered(rng, lessons[index][1](rng)) for index in rng.permutation(drawn))
-    parts = [targets(each) | {"rgb": each.rgb.transpose(2, 0, 1)} for each in examples]
-    batch = {name: _as_sheets([part[name] for part in parts]) for name in parts[0]}
-    if rng.random() < EMPTY_SHEET_SHARE:
-        empty = Example(expanse(rng, len(batch["rgb"][0, 0])), [])
-        for name, values in (targets(empty) | {"rgb": empty.rgb.transpose(2, 0, 1)}).items():
-            batch[name][0] = np.concatenate([values, values[..., ::-1]], axis=2)
-    return [batch]
+    drawn = np.searchsorted(shares, (np.arange(count) + rng.random()) / count * shares[-1])
+    return [_arrays(weathered(rng, lessons[index][1](rng))) for index in rng.permutation(drawn)]
 
 
-def _as_sheets(crops: list[Pixels]) -> Pixels:
-    """Two rows to a sheet, with the channels last in memory."""
-    channels, side, _ = crops[0].shape
-    sheets = np.empty((SHEETS, 2, side, BATCH // SHEETS // 2, side, channels), crops[0].dtype)
-    for crop, (sheet, row, column) in zip(crops, np.ndindex(SHEETS, 2, sheets.shape[3]), strict=True):
-        sheets[sheet, row, :, column] = crop.transpose(1, 2, 0)
-    return sheets.reshape(SHEETS, 2 * side, -1, channels).transpose(0, 3, 1, 2)
+def _arrays(example: Example) -> Arrays:
+    return targets(example) | {"rgb": example.rgb.transpose(2, 0, 1)}
+
+
+def _as_sheet(parts: list[Arrays], rows: int) -> Arrays:
+    """With the channels last."""
+    sheet = {}
+    for name, first in parts[0].items():
+        channels, side, _ = first.shape
+        grid = np.empty((rows, side, len(parts) // rows, side, channels), first.dtype)
+        for part, (row, column) in zip(parts, np.ndindex(rows, len(parts) // rows), strict=True):
+            grid[row, :, column] = part[name].transpose(1, 2, 0)
+        sheet[name] = grid.reshape(rows * side, -1, channels)
+    return sheet
 
 
 def as_input(rgb: Pixels | Tensor) -> Tensor:
@@ -124,13 +138,16 @@ def fit(
     seed: int = 0,
     rate_share: float = 1,
     workers: int = 0,
+    wide: Lessons = (),
 ) -> Iterator[tuple[int, list[float]]]:
     losses = Losses(net, in_bfloat16=in_bfloat16).to(memory_format=torch.channels_last).train()
     # ImageNet's first edge filters and its depthwise ones serve as they are, and are the costliest to train.
     depthwise = [layer for layer in net.modules() if isinstance(layer, nn.Conv2d) and layer.groups > 1]
     for frozen in (net.to_4[:2], net.to_4[2][0], *depthwise):
         frozen.requires_grad_(False).eval()
-    batches = loop.Batches(partial(batch_of, lessons=lessons), seed)
+    for norm in (layer for layer in net.modules() if wide and isinstance(layer, nn.BatchNorm2d)):
+        norm.momentum = WIDE_NORM_MOMENTUM
+    batches = loop.Batches(partial(batch_of, lessons=lessons, wide=wide), seed)
     yield from loop.fit(
         losses, batches, steps, checkpoint, partial(_optimisers, rate=rate_share * LEARNING_RATE), workers
     )

@@ -100,7 +100,9 @@ def _squares_in(view: View, other: tuple[str, float] | None) -> Squares:
     if ids is None:
         return Squares(view, [], every)
     return Squares(
-        view, list(zip(np.ravel(sources).tolist(), every[len(rejected) :], np.ravel(ids).tolist(), strict=True)), every
+        view,
+        list(zip(map(int, np.ravel(sources)), every[len(rejected) :], map(int, np.ravel(ids)), strict=True)),
+        every,
     )
 
 

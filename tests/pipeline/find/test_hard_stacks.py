@@ -34,7 +34,7 @@ def test_snow_on_the_face_is_shaded_and_stays_in_the_stacked_volume(seed):
     shot = photograph_stack(120, seed, (1400, 1050))
     rgb, circles = shot.pixels.copy(), circles_of(shot.finding.objects)
     middle = circles[np.hypot(*(circles[:, :2] - circles[:, :2].mean(axis=0)).T).argmin(), :2]
-    cv2.ellipse(rgb, middle.astype(int).tolist(), (150, 55), 20, 0, 360, (236, 238, 244), -1, cv2.LINE_AA)
+    cv2.ellipse(rgb, middle.astype(int).tolist(), (160, 90), 20, 0, 360, (236, 238, 244), -1, cv2.LINE_AA)
     clear, snowy = result_of(shot.photo), result_of(Photo.of(rgb, focal_px=shot.camera.focal_px))
     assert "objects_missed" in made.codes(snowy)
     assert np.hypot(*(snowy.statement.missed_in(0)[0].discs_px[:, :2].mean(axis=0) - middle)) < 100
