@@ -19,6 +19,7 @@ FEW_THIN_ONES = 10
 SURE = 0.8
 ADJOINING_DIAMETERS, NEARBY_DIAMETERS = 1.5, 4.0
 SMALL_PILE = 4
+SPECK_SHARE, MIDDLE_REACH = 0.005, 0.3
 NEAR_ROW_SHARE, DOUBT_PER_LOG_SIZE = 0.86, 12
 """Fruit under this share of the nearest row's size must be clearer, by these log odds. Fitted on training photos."""
 LEAVES_WEIGHT = 2 / 3
@@ -27,7 +28,12 @@ LEAVES_WEIGHT = 2 / 3
 def keep_main_stack(scene: Scene) -> Scene:
     if scene.options.keep_strays or not scene.objects:
         return scene
-    return _with_strays(scene, belonging(*_sized(scene)))
+    circles, confidences = _sized(scene)
+    meant, size = belonging(circles, confidences), scene.photo.size
+    share = np.pi * (circles[meant, 2] ** 2).sum() / size.prod()
+    off_centre = np.abs(circles[meant, :2] / size - 0.5).max(axis=1).min()
+    # A speck at the photo's edge is not what the camera was pointed at.
+    return _with_strays(scene, meant & bool(share > SPECK_SHARE or off_centre < MIDDLE_REACH))
 
 
 def keep_foreground(scene: Scene) -> Scene:
