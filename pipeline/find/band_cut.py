@@ -10,7 +10,7 @@ from ..imaging.photo import View
 from .drawing import outlines_picture
 from .mincut import cut_grid
 from .scene import Scene
-from .stars import ANGLES, BATCH, OUTWARDS, parted, stars_of, with_stars, zooms_for
+from .stars import ANGLES, BATCH, OUTWARDS, batches, parted, stars_of, with_stars, zooms_for
 
 OBJECT_PX = 48
 """The size at which an object is sampled, or up to twice that, where the photo has the pixels."""
@@ -35,10 +35,8 @@ def refine(scene: Scene) -> Scene:
         return scene
     centres, radii = stars_of(scene.objects)
     sizes_px, zooms = radii.mean(axis=1), zooms_for(scene.photo, radii, OBJECT_PX)
-    for zoom in np.unique(zooms):
-        view, alike = scene.photo.at_least(zoom), np.flatnonzero(zooms == zoom)
-        for part in np.split(alike, range(BATCH, len(alike), BATCH)):
-            radii[part] += _shifts(view, centres[part], radii[part]) * sizes_px[part, None]
+    for view, part in batches(scene.photo, zooms, BATCH):
+        radii[part] += _shifts(view, centres[part], radii[part]) * sizes_px[part, None]
     objects = with_stars(scene.objects, centres, parted(centres, radii))
     scene.show("band-cut", lambda: outlines_picture(scene.photo, objects))
     return replace(scene, objects=objects)

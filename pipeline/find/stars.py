@@ -1,13 +1,13 @@
 """Round outlines as stars: a centre, and a radius at each of ANGLES equal angles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..core.detections import Detection
 from ..core.geometry import Floats, Indices, Points, directions, moments, ray_lengths, stacked
-from ..imaging.photo import Photo
+from ..imaging.photo import Photo, View
 from .circles import pairs_within
 
 ANGLES = 48
@@ -75,3 +75,11 @@ def parted(centres: Points, radii: Floats) -> Floats:
         own, other, angle, depth = own[depth > 0], other[depth > 0], angle[depth > 0], depth[depth > 0]
         np.minimum.at(radii, (own, angle), np.maximum(radii[own, angle] - share * depth, 0.15 * reach[own]))
     return radii
+
+
+def batches(photo: Photo, zooms: Floats, size: int) -> Iterator[tuple[View, Indices]]:
+    """Objects that share a zoom, at most `size` at a time, with the view to sample them in."""
+    for zoom in np.unique(zooms):
+        view, alike = photo.at_least(zoom), np.flatnonzero(zooms == zoom)
+        for part in np.split(alike, range(size, len(alike), size)):
+            yield view, part

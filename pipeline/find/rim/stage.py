@@ -11,7 +11,7 @@ from ...imaging.photo import Photo
 from ..drawing import outlines_picture
 from ..litert import Graph
 from ..scene import Scene
-from ..stars import ANGLES, OUTWARDS, parted, stars_of, with_stars, zooms_for
+from ..stars import ANGLES, OUTWARDS, batches, parted, stars_of, with_stars, zooms_for
 from .unrolling import STEPS, WRAP, as_input, unrolled
 
 OBJECT_PX = 80
@@ -61,12 +61,10 @@ def refine(scene: Scene) -> Scene:
 def _edges(net: Graph, photo: Photo, zooms: Floats, centres: Points, radii: Floats, ways: Points = OUTWARDS) -> Floats:
     """By object and ray: the outer radius, the wood's, and the standard deviation of the wood's over the radius."""
     edges = np.zeros((3, *radii.shape))
-    for zoom in np.unique(zooms):
-        view, alike = photo.at_least(zoom), np.flatnonzero(zooms == zoom)
-        for part in np.split(alike, range(BATCH, len(alike), BATCH)):
-            chances = net(tones=as_input(unrolled(view, centres[part], radii[part], ways)))["chances"][:, WRAP:-WRAP]
-            means, squares = (np.einsum("ores,s->eor", chances, STEPS**power) for power in (1, 2))
-            edges[:, part] = *(means * radii[part]), np.sqrt((squares[1] - means[1] ** 2).clip(0))
+    for view, part in batches(photo, zooms, BATCH):
+        chances = net(tones=as_input(unrolled(view, centres[part], radii[part], ways)))["chances"][:, WRAP:-WRAP]
+        means, squares = (np.einsum("ores,s->eor", chances, STEPS**power) for power in (1, 2))
+        edges[:, part] = *(means * radii[part]), np.sqrt((squares[1] - means[1] ** 2).clip(0))
     ends = centres[:, None] + radii[..., None] * ways
     beyond_frame = ((ends < 1) | (ends > photo.size - 1)).any(axis=2)
     edges[:2] *= np.where(beyond_frame, radii / edges[0], 1)
